@@ -6,7 +6,7 @@ import pytest
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.export import translated_file
-from dragoman.formats.ooxml.excel.formulas import with_columns_renamed
+from dragoman.formats.ooxml.excel.headings import with_columns_renamed
 from dragoman.formats.reading import read_bytes, read_file
 from dragoman.formats.units import Translation
 from dragoman.text.tagged import Text

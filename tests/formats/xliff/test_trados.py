@@ -5,8 +5,7 @@ import pytest
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes, read_file
 from dragoman.formats.units import Origin, Remark, Status
-from dragoman.formats.xliff.trados_contents import contents_of
-from dragoman.formats.xliff.trados_package import TradosPackage
+from dragoman.formats.xliff.trados_package import TradosPackage, contents_of
 from dragoman_messages.errors import DragomanError
 from tests.formats.xliff.support import SAMPLES, deliver, find, inner, sample, sides
 from tests.support import SHARED, needs_shared

@@ -8,8 +8,7 @@ from lxml import etree
 
 from dragoman.formats.ooxml.elements import ensure_child, fingerprint
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element, local, namespace, remove, text_of
 from dragoman.text.tagged import TagKind

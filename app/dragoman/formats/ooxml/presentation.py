@@ -6,15 +6,15 @@ from functools import partial
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import ensure_child, relationship_id
-from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import note_properties
-from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Value
+from dragoman.formats.ooxml.office import OfficeDocument, note_properties
+from dragoman.formats.ooxml.package import OfficePackage
+from dragoman.formats.runs.paragraphs import TargetLanguage, Value
 from dragoman.text.markup import Element
 from dragoman_messages.message import Message
 
 _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
+_PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
+_MARGINAL = ("ftr", "hdr", "dt", "sldNum")
 
 
 class Presentation(OfficeDocument):
@@ -46,7 +46,7 @@ class Presentation(OfficeDocument):
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
         if next(element.iterancestors("{*}cSld"), None) is not None:
-            paragraph.inherited_alignment = partial(inherited_alignment, self.package, self.main, part)
+            paragraph.inherited_alignment = partial(_inherited_alignment, self.package, self.main, part)
         return paragraph
 
     def prepare(self, target: TargetLanguage) -> None:
@@ -65,8 +65,46 @@ class Presentation(OfficeDocument):
         """Yield what masters and layouts put on slides, without PowerPoint's prompts such as "Click to add title"."""
         for part in filter(self.is_first_visit, self.package.related(owner, *_TEMPLATES)):
             for shape in self.package.root(part).iterfind("{*}cSld/{*}spTree/*"):
-                place = shape.find(PLACEHOLDER)
-                if place is None or place.get("type") in MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):
+                place = shape.find(_PLACEHOLDER)
+                if place is None or place.get("type") in _MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):
                     yield from self.read_drawing(part, shape)
             yield from self.read_graphics(part)
             yield from self._read_templates(part)
+
+
+def _inherited_alignment(package: OfficePackage, main: str, part: str, paragraph: Element) -> str:
+    own = paragraph.find("{*}pPr")
+    level = "0" if own is None else own.get("lvl", "0")
+    name = f"{{*}}lvl{int(level) + 1 if level.isdecimal() and len(level) == 1 else 1}pPr"
+    levels = (found for styles in _list_styles(package, main, part, paragraph) for found in styles.iterchildren(name))
+    return next(filter(None, (found.get("algn") for found in levels)), "l")
+
+
+def _list_styles(package: OfficePackage, main: str, part: str, paragraph: Element) -> Iterator[Element]:
+    """Yield the list styles that apply, nearest first: the shape's, the layout's, the master's and the defaults."""
+    yield from paragraph.itersiblings("{*}lstStyle", preceding=True)
+    shape = next(paragraph.iterancestors("{*}sp"), None)
+    place = None if shape is None else shape.find(_PLACEHOLDER)
+    if place is None:
+        yield from package.root(main).iterchildren("{*}defaultTextStyle")
+        return
+    kind = _placeholder_kind(place)
+    for relation in ("slideLayout", "slideMaster", "notesMaster"):
+        if not (templates := package.related(part, relation)):
+            continue
+        root = package.root(part := templates[0])
+        by_index = relation == "slideLayout" and kind == "body"
+        for other in root.iter("{*}sp"):
+            theirs = other.find(_PLACEHOLDER)
+            if theirs is not None and (
+                theirs.get("idx") == place.get("idx") if by_index else _placeholder_kind(theirs) == kind
+            ):
+                yield from other.iterfind("{*}txBody/{*}lstStyle")
+        yield from root.iterfind(f"{{*}}txStyles/{{*}}{'other' if kind in _MARGINAL else kind}Style")
+        yield from root.iterchildren("{*}notesStyle")
+
+
+def _placeholder_kind(placeholder: Element) -> str:
+    """Return the kind of the master's placeholder that this one takes after."""
+    kind = placeholder.get("type", "")
+    return "title" if kind in ("title", "ctrTitle") else kind if kind in _MARGINAL else "body"

@@ -7,8 +7,7 @@ from urllib.parse import unquote
 from dragoman.formats.document import Slot
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.publishing.web_page import HtmlPage
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.textual.html_reader import note_left_alone
 from dragoman.text.markup import XML_LANG, Element
 from dragoman_messages.errors import DragomanError

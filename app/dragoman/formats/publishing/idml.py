@@ -18,8 +18,7 @@ from dragoman.formats.publishing.idml_styles import (
 )  # fmt: skip
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.formats.runs.protected import Protection, count_protected, with_protected_marks
 from dragoman.text.markup import Element, append_text, local, move_into

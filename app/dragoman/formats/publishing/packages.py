@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.text.markup import Element, parse_xml, serialised
 from dragoman_messages.message import Message
 

@@ -2,17 +2,40 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple, Self
 
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.runs.formatting import UNSTYLED
-from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.passages import NonText, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import has_letters
+from dragoman_models.languages import is_right_to_left, script_of, with_region
+
+_EAST_ASIAN = {"Hang", "Hani", "Hans", "Hant", "Jpan", "Kore"}
+_COMPLEX = {"Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr", "Orya", "Sinh", "Taml", "Telu",
+            "Thai", "Tibt"}  # fmt: skip
+
+
+class TargetLanguage(NamedTuple):
+    """What a word processor needs to know of the language that a paragraph is rebuilt in."""
+
+    tag: str  # with a region, without which Office finds no proofing tools
+    is_east_asian: bool
+    is_complex: bool  # Office keeps a second font, size and weight for these scripts
+    is_right_to_left: bool
+    changes_direction: bool  # the source runs the other way
+
+    @classmethod
+    def of(cls, source: str, target: str) -> Self:
+        script, backwards = script_of(target), is_right_to_left(target)
+        is_complex = backwards or script in _COMPLEX
+        changes_direction = is_right_to_left(source) != backwards
+        return cls(with_region(target), script in _EAST_ASIAN, is_complex, backwards, changes_direction)
 
 
 class Paragraph(ABC):
@@ -130,3 +153,32 @@ def split_at_codes(text: str, codes: re.Pattern[str], unescape: Callable[[str], 
             )
             position = code.end()
     return [*pieces, Words(unescape(text[position:]), UNSTYLED)]
+
+
+def checked(
+    slots: Iterable[Slot], paragraph: Paragraph, check: Callable[[], None], spare: int | None = None
+) -> Iterator[Slot]:
+    """Make each slot call `check` once its translation is in the paragraph, and undo that on an UnfitError.
+
+    `spare` is how many characters the paragraph may grow by.
+    """
+    for slot in slots:
+        unit = slot.unit if spare is None else replace(slot.unit, max_length=len(slot.unit.source.plain) + spare)
+        yield Slot(unit, partial(_write, slot, paragraph, check), slot.appearance)
+
+
+def _write(slot: Slot, paragraph: Paragraph, check: Callable[[], None], translation: Translation) -> None:
+    before = [(passage, passage.target) for passage in paragraph.passages.values()]
+    slot.write(translation)
+    try:
+        check()
+    except UnfitError:
+        for passage, target in before:
+            passage.target = target
+        raise
+
+
+def copy_translation(paragraph: Paragraph, twin: Paragraph) -> None:
+    """Give a paragraph's translation to another with the same text and no formatting within it."""
+    for passage, copy in zip(paragraph.passages.values(), twin.passages.values(), strict=False):
+        copy.target = passage.target

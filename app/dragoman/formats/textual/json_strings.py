@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -12,11 +12,12 @@ from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.icu import IcuReader, MalformedIcuError, has_choices
 from dragoman.formats.textual.json_dialects import Dialect
 from dragoman.formats.textual.json_members import Member, Path, parse
-from dragoman.formats.textual.json_plurals import counts_of, general_form, keys_to_add
 from dragoman.formats.textual.splicing import Splicer, TextFile
 from dragoman.formats.textual.strings import count_faults, native_string, tagged_string
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.choices import PLURAL_FORMS, all_plural_forms, counts_by_form
 from dragoman.text.tagged import Text
+from dragoman.text.variables import COUNT
 from dragoman.text.words import has_letters
 from dragoman_models.languages import base_language, find_language
 
@@ -24,6 +25,8 @@ _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|t[dh]|blockquote|section|body)>",
 _INLINE_END = re.compile(r"</(?:a|b|i|u|em|strong|span|code|sup|sub|small|kbd)>|<br ?/?>|<img ", re.IGNORECASE)
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4}){0,2}")
 _DECLARATIONS = (("@@locale",), ("locale",), ("lang",), ("language",), ("culture",))
+# Plural forms that have a key each: i18next's files_one and files_other, or "one" and "other" in an object.
+_FORM = re.compile(rf"(?P<stem>|.*_)(?P<form>{'|'.join(PLURAL_FORMS)})", re.DOTALL)
 
 
 class JsonStrings(TextFile):
@@ -57,7 +60,7 @@ class JsonStrings(TextFile):
             if kind == "data":
                 left += has_letters(member.string)
                 continue
-            for path in keys_to_add(member.path, strings, target_language) if target_language else ():
+            for path in _keys_to_add(member.path, strings, target_language) if target_language else ():
                 if path in gained or path not in strings:
                     yield from self._new_form(f"{number}={path[-1]}", path, member, kind, target_language)
             self._splicers.append((member, splicer := Splicer(member.string)))
@@ -105,7 +108,7 @@ class JsonStrings(TextFile):
     def _slots(self, address: str, path: Path, splicer: Splicer, kind: str, language: str | None) -> Iterator[Slot]:
         dialect = self._dialect
         key, notes, syntaxes = ".".join(path), dialect.notes(path), dialect.syntaxes
-        counts = counts_of(path, dialect.strings, language) if language else []
+        counts = _counts_of(path, dialect.strings, language) if language else []
         if kind == "choices":
             try:
                 for slot in IcuReader(splicer, self.guesses, key, notes, language).slots(address):
@@ -124,7 +127,7 @@ class JsonStrings(TextFile):
             unit = Unit(address, source, key, notes=notes, max_length=dialect.max_length(path))
             slot = escaping(self, Slot(unit, partial(_write, splicer), native_string), syntaxes)
             if counts:
-                general = Text(dialect.strings[general_form(path)])
+                general = Text(dialect.strings[_general_form(path)])
                 slot = reporting_faults(self, slot, partial(count_faults, address, general, counts))
             yield slot
 
@@ -148,3 +151,37 @@ def _kind(string: str) -> str:
     if has_choices(string):
         return "choices"
     return "blocks" if _BLOCK_END.search(string) else "inline" if _INLINE_END.search(string) else "plain"
+
+
+def _general_form(path: Path) -> Path:
+    """Return the path of the form "other" that belongs to this one."""
+    found = _FORM.fullmatch(path[-1])
+    return (*path[:-1], f"{found['stem']}other") if found else path
+
+
+def _keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list[Path]:
+    """Return the forms that the language has beside this general one. Without them a program shows the source."""
+    if path and path[-1].endswith("_plural") and (*path[:-1], name := path[-1].removesuffix("_plural")) in strings:
+        # Before version 21, i18next numbers the forms of a language that has more or fewer than two.
+        forms = len(counts_by_form(language))
+        return [(*path[:-1], f"{name}_{number}") for number in range(forms if forms != 2 else 0)]
+    if (stem := _stem(path, strings)) is None or _general_form(path) != path:
+        return []
+    ordinal = stem.endswith("_ordinal_")
+    forms_needed = all_plural_forms(language, ordinal) if stem else counts_by_form(language)
+    return [(*path[:-1], stem + form) for form in forms_needed if form != "other"]
+
+
+def _counts_of(path: Path, strings: Mapping[Path, str], language: str) -> list[int]:
+    """Return the numbers for which this string is shown; none if it is no plural form."""
+    if (stem := _stem(path, strings)) is None:
+        return []
+    return counts_by_form(language, stem.endswith("_ordinal_")).get(path[-1].removeprefix(stem), [])
+
+
+def _stem(path: Path, strings: Mapping[Path, str]) -> str | None:
+    """Return a plural key without its form, or None: gender_other has neither a form for one nor a count."""
+    found = _FORM.fullmatch(path[-1]) if path else None
+    if not found or (general := strings.get(_general_form(path))) is None:
+        return None
+    return found["stem"] if (*path[:-1], f"{found['stem']}one") in strings or COUNT.search(general) else None

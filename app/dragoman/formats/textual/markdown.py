@@ -1,9 +1,12 @@
 """Markdown. Code, link addresses and front matter stay as they are."""
 
 import re
+import unicodedata
 from bisect import bisect
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from itertools import pairwise
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
@@ -11,7 +14,6 @@ from dragoman.formats.document import Slot
 from dragoman.formats.textual.html_elements import is_untranslatable
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
-from dragoman.formats.textual.markdown_anchors import HeadingAnchors
 from dragoman.formats.textual.markdown_dialects import (
     CODE_BLOCK,
     CODE_PARAGRAPH,
@@ -26,6 +28,42 @@ from dragoman.formats.textual.splicing import TextFile
 from dragoman_messages.message import Message
 
 _TEMPLATE_TAG = re.compile(r"\{[{%][^{}\n]*+\}")
+# Of a link or a definition, within the file or to a Markdown file, which may be this one.
+_FRAGMENT = re.compile(
+    r"""(?:\]\(\s*<?|^ {0,3}\[[^\]\n]+\]:\s*<?|href=["'])(?:[\w./-]+\.md)?\#([^\s()<>"']+)""", re.MULTILINE
+)
+_EXPLICIT = re.compile(r"""\b(?:id|name)=["']([^"'\n]+)|\{:? ?\#([^\s{}]+)""")
+_NOT_SHOWN = re.compile(r"\]\([^()]*\)|\]\[[^\[\]]*\]|</?[a-z][^<>`]*>(?!`)|&\w+;|\[\^\w+\]")
+_NUMBERED = re.compile(r"(.+)[-_](\d{1,3})")
+
+
+class _HeadingAnchors:
+    """The anchors that sites make from headings, and that links still expect after the translation.
+
+    Only letters and digits are compared, as sites differ in the rest.
+    """
+
+    def __init__(self, text: str, linked_from_elsewhere: Collection[str] = ()) -> None:
+        explicit = {name for found in _EXPLICIT.findall(text) for name in found}
+        self._wanted: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        self._seen: Counter[str] = Counter()
+        for fragment in dict.fromkeys(map(unquote, [*_FRAGMENT.findall(text), *linked_from_elsewhere])):
+            if fragment not in explicit and not re.search(r'["<>&\s]', fragment):
+                self._wanted[_letters(fragment), 0].append(fragment)
+                # The second heading of one wording is usage-1.
+                if repeat := _NUMBERED.fullmatch(fragment):
+                    self._wanted[_letters(repeat[1]), int(repeat[2])].append(fragment)
+
+    def markup_for(self, heading: str) -> str:
+        """Return the HTML that keeps links to this heading working. Call it for each heading, in order."""
+        if not self._wanted:
+            return ""
+        wording = _NOT_SHOWN.sub("", heading)
+        # Some drop a heading's number, and some its letters with accents.
+        keys = {_letters(each) for each in (wording, wording.lstrip("0123456789. "), re.sub(r"[^ -~]", "", wording))}
+        fragments = {each for key in keys if key for each in self._wanted.get((key, self._seen[key]), ())}
+        self._seen.update(keys)
+        return "".join(f'<a id="{fragment}"></a>' for fragment in sorted(fragments))
 
 
 class Markdown(TextFile):
@@ -46,7 +84,7 @@ class Markdown(TextFile):
         left_alone, depth = "", 0  # an element marked translate="no", which may hold whole Markdown blocks
         fenced = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
         shortcodes = [edge for found in CODE_BLOCK.finditer(text) for edge in found.span()]
-        anchors, code_blocks = HeadingAnchors(text, self.linked_anchors), len(fenced) + len(shortcodes) // 2
+        anchors, code_blocks = _HeadingAnchors(text, self.linked_anchors), len(fenced) + len(shortcodes) // 2
         for number, (place, spans) in enumerate(leaves, 1):
             start, end = spans[0][0], spans[-1][1]
             if bisect(shortcodes, start) % 2:
@@ -78,7 +116,7 @@ class Markdown(TextFile):
         span: tuple[int, int],
         place: str,
         address: str,
-        anchors: HeadingAnchors,
+        anchors: _HeadingAnchors,
     ) -> Iterator[Slot]:
         """Return a block's units without the syntax around it. The result is read back as its source was."""
         start, end = span
@@ -137,3 +175,7 @@ def _without_quotation_marks(text: str, leaves: list[tuple[str, list[tuple[int, 
             strings += text[position:end], text[end:start].replace(">", " ")
             position = start
     return "".join([*strings, text[position:]])
+
+
+def _letters(wording: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", wording.casefold())))

@@ -8,18 +8,40 @@ from gettext import c2py
 
 from babel.messages.plurals import get_plural
 
-from dragoman.formats.document import Slot
-from dragoman.formats.escaping import escaping, reporting_faults
+from dragoman.formats.document import Fault, Slot
+from dragoman.formats.escaping import MessageSyntax, escaping, reporting_faults
 from dragoman.formats.textual.po_entries import PoEntry, read_entries, string_lines
-from dragoman.formats.textual.po_flags import declared_syntaxes, format_faults
 from dragoman.formats.textual.splicing import TextFile
-from dragoman.formats.textual.strings import native_string, plural_source, tagged_string
+from dragoman.formats.textual.strings import count_faults, native_string, plural_source, tagged_string
 from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.text.placeholders import find_variables
+from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.languages import find_language, locale_of, same_language
 
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
+# The formatter that will read a translation, by the entry's flag.
+_SYNTAXES = {
+    f"{name}-format": syntax
+    for syntax, names in {
+        MessageSyntax.PRINTF: "c objc python java-printf javascript php perl ruby awk lua tcl go d modula2 ocaml boost "
+        "object-pascal elisp librep smalltalk ycp gcc-internal gfc-internal",
+        MessageSyntax.BRACES: "python-brace csharp c++ rust",
+        MessageSyntax.JAVA: "java",
+        MessageSyntax.ICU: "icu icu-message",
+        MessageSyntax.LISP: "lisp scheme",
+        MessageSyntax.VERBATIM: "perl-brace no-c no-python no-php",
+    }.items()
+    for name in names.split()
+}
+# What msgfmt refuses in these formats, and no escape can mend.
+_REFUSED = {
+    "python-format": (r"%\d+\$", "formats.numbered-variables"),
+    "lua-format": (r"%\d+\$", "formats.numbered-variables"),
+    "sh-format": (r"\$(?![A-Za-z_{])", "formats.dollar-in-shell"),
+}
 
 
 class PoFile(TextFile):
@@ -83,8 +105,10 @@ class PoFile(TextFile):
         if source.strip():
             slot = Slot(unit, partial(self._write, entry, keyword, unit), lambda text: native_string(text).strip("\n"))
             flags = entry.flags
-            slot = escaping(self, slot, declared_syntaxes(flags))
-            yield reporting_faults(self, slot, partial(format_faults, unit, flags, counts)) if flags or counts else slot
+            slot = escaping(self, slot, _declared_syntaxes(flags))
+            yield (
+                reporting_faults(self, slot, partial(_format_faults, unit, flags, counts)) if flags or counts else slot
+            )
 
     def _write(self, entry: PoEntry, keyword: str, unit: Unit, translation: Translation) -> None:
         if (translation.text, translation.status, translation.comments) != (unit.target, unit.status, ()):
@@ -178,3 +202,26 @@ def _counts_of_each_form(plural_forms: str) -> list[list[int]]:
             forms = list(map(c2py(found[2].strip()), range(200)))
             return [[count for count, form in enumerate(forms) if form == wanted] for wanted in range(int(found[1]))]
     raise DragomanError("formats.po-bad-plural-rule", rule=plural_forms[:80])
+
+
+def _declared_syntaxes(flags: list[str]) -> set[MessageSyntax]:
+    found = {_SYNTAXES[flag] for flag in flags if flag in _SYNTAXES}
+    return found - {MessageSyntax.VERBATIM} or found
+
+
+def _format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text) -> Iterator[Fault]:
+    """Yield what the entry's formatter would refuse in the target.
+
+    `counts` are the numbers that take this plural form.
+    """
+    for pattern, code in (_REFUSED[flag] for flag in flags if flag in _REFUSED):
+        if re.search(pattern, target.plain) and not re.search(pattern, unit.source.plain):
+            yield Fault(unit.address, "not-formattable", Message(code))
+    yield from count_faults(unit.address, unit.source, counts, target)
+    if counts and "python-format" in flags:
+        wanted, found = (
+            [each.text for each in find_variables(text.plain) if each.text[:2] != "%("]
+            for text in (unit.source, target)
+        )
+        if len(found) < len(wanted):
+            yield Fault(unit.address, "not-formattable", Message("formats.plural-needs-variables", variables=wanted))

@@ -6,10 +6,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, WRAPPERS, Code, Token
+from dragoman.formats.xliff.codes import (
+    ALONE,
+    CLOSE,
+    OPEN,
+    WRAPPERS,
+    Code,
+    Token,
+    find_partners,
+    nested_pairs,
+    untangled,
+)
 from dragoman.formats.xliff.counterparts import find_counterparts
 from dragoman.formats.xliff.labels import OWN_TYPE, describe
-from dragoman.formats.xliff.pairs import find_partners, nested_pairs, untangled
 from dragoman.formats.xliff.review_marks import with_review_marks
 from dragoman.text.tagged import Tag, TagKind, Text
 

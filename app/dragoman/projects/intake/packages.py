@@ -26,7 +26,7 @@ from dragoman_messages.message import Message, from_json, to_json, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
-    from dragoman.formats.xliff.trados_contents import PackageContents
+    from dragoman.formats.xliff.trados_package import PackageContents
 
 
 def is_package(path: Path) -> bool:
@@ -38,8 +38,7 @@ def is_package(path: Path) -> bool:
 
 def package_contents(path: Path) -> "PackageContents":
     """Return a package's name, languages and instructions, to choose from before a project is made."""
-    from dragoman.formats.xliff.trados_contents import contents_of
-    from dragoman.formats.xliff.trados_package import TradosPackage
+    from dragoman.formats.xliff.trados_package import TradosPackage, contents_of
 
     with naming(path):
         return contents_of(TradosPackage(file_data(path)))
@@ -70,8 +69,7 @@ def add_package(
 
     With `updating`, files that the project has already are taken as new versions.
     """
-    from dragoman.formats.xliff.trados_contents import contents_of
-    from dragoman.formats.xliff.trados_package import TradosPackage
+    from dragoman.formats.xliff.trados_package import TradosPackage, contents_of
 
     language = project.job.target_language
     with naming(path):

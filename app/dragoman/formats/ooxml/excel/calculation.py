@@ -6,10 +6,9 @@ from typing import NamedTuple
 from dragoman.formats.ooxml.elements import relationship_id
 from dragoman.formats.ooxml.excel.pivots import PivotCache
 from dragoman.formats.ooxml.excel.strings import text_in, unescaped
-from dragoman.formats.ooxml.excel.tables import SheetTable, tables_of
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
-from dragoman.formats.spreadsheets.book import Book, Formula
+from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
 from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
 from dragoman.formats.spreadsheets.dependencies import LONGEST_KEY, Dependencies
 from dragoman.formats.spreadsheets.syntax import StringNode, has_words, parse
@@ -18,6 +17,28 @@ from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.words import has_letters
 
 _EQUALITY = ("equal", "notEqual")
+
+
+class SheetTable(NamedTuple):
+    part: str
+    name: str  # case-folded
+    layout: NamedTable
+    columns: list[Element]
+
+    def headings(self) -> Iterator[tuple[Element, Area]]:
+        """Yield each column, and where its heading is on the sheet."""
+        for index, column in enumerate(self.columns if self.layout.heading_rows else ()):
+            yield column, self.layout.area.row(0).column(index)
+
+
+def _tables_of(package: OfficePackage, part: str, sheet: str) -> Iterator[SheetTable]:
+    for table in package.related(part, "table"):
+        root = package.root(table)
+        if area := area_of(root.get("ref", ""), sheet):
+            columns = list(root.iter("{*}tableColumn"))
+            names = [unescaped(column.get("name", "")).casefold() for column in columns]
+            layout = NamedTable(area, names, root.get("headerRowCount") != "0", root.get("totalsRowCount", "0") != "0")
+            yield SheetTable(table, root.get("displayName", "").casefold(), layout, columns)
 
 
 class Sheet(NamedTuple):
@@ -46,7 +67,7 @@ class Calculation:
             for entry in entries
             if (found := parts.get(relationship_id(entry)))
         ]
-        self.tables = [table for sheet in self.sheets for table in tables_of(package, sheet.part, sheet.name)]
+        self.tables = [table for sheet in self.sheets for table in _tables_of(package, sheet.part, sheet.name)]
         self.book = Book([sheet.name for sheet in self.sheets], tables={each.name: each.layout for each in self.tables})
         for name in package.root(main).iter("{*}definedName"):
             formula = Formula(name.text or "", Site(Area(""), None))

@@ -5,8 +5,7 @@ from functools import partial
 
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.ooxml.excel.strings import PageHeader, unescaped
-from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.spreadsheets.slots import checked
+from dragoman.formats.runs.paragraphs import Paragraph, checked
 
 LONGEST_TEXT = 32_767  # of a cell or a comment
 LONGEST_HEADER = 255

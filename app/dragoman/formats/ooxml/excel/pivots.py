@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.ooxml.elements import relationship_id
-from dragoman.formats.ooxml.excel.strings import unescaped
-from dragoman.formats.ooxml.excel.tables import rename
+from dragoman.formats.ooxml.excel.strings import rename, unescaped
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book

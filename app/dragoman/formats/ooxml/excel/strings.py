@@ -1,15 +1,14 @@
 """Excel's strings: those of cells and comments, of attributes, and of page headers."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from copy import deepcopy
 
 from lxml import etree
 
 from dragoman.formats.ooxml.elements import fingerprint
 from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value, split_at_codes
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, split_at_codes
 from dragoman.formats.runs.passages import Piece, Words
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
@@ -116,3 +115,20 @@ def _run(text: Element, properties: Properties) -> Element:
             native[-1].tag = x + name
     run.append(text)
     return run
+
+
+def rename(elements: Iterable[Element], name: str, translations: Mapping[str, str], others: Iterable[str] = ()) -> bool:
+    """Give this attribute of each element the translation of cells with its text, and tell whether any had one.
+
+    Excel calls a file corrupt if two are alike, or like one of the others, so the later gets a space that nobody sees.
+    """
+    values = {element: unescaped(value) for element in elements if (value := element.get(name)) is not None}
+    taken = {value.casefold() for value in (*values.values(), *others) if value not in translations}
+    for element, value in values.items():
+        if value in translations:
+            text = translations[value]
+            while text.casefold() in taken:
+                text += " "
+            taken.add(text.casefold())
+            element.set(name, escaped(text).replace("\n", "_x000a_"))
+    return not translations.keys().isdisjoint(values.values())

@@ -9,23 +9,19 @@ from dragoman.formats.ooxml.elements import ensure_child
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
 from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
-from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, follow_thread, move_mentions
-from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
-from dragoman.formats.ooxml.excel.tables import rename
-from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import format_has_words, note_properties
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, rename, unescaped
+from dragoman.formats.ooxml.office import OfficeDocument, format_has_words, note_properties
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, checked, copy_translation
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Formula, is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell, Flow
-from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, local, namespace, remove
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
+_THREAD_NOTICE = "[Threaded comment]"
 
 
 class Workbook(OfficeDocument):
@@ -158,7 +154,7 @@ class Workbook(OfficeDocument):
             holder = next(text.iterancestors(), text)
             comment = RichString(part, text) if len(text) else PlainString(part, text)
             thread = self._threads.setdefault((sheet, holder.get("ref", "")), [])
-            if comment.source.startswith(THREAD_NOTICE):
+            if comment.source.startswith(_THREAD_NOTICE):
                 self._thread_notes.append((part, text, thread))
                 continue
             if isinstance(comment, Value):
@@ -175,7 +171,7 @@ class Workbook(OfficeDocument):
         drawings = self.package.related(sheet, "drawing")
         for part in filter(self.is_first_visit, self.package.related(sheet, "vmlDrawing")):
             try:
-                captions = [Value(part, each) for each in control_captions(self.package.root(part))]
+                captions = [Value(part, each) for each in _control_captions(self.package.root(part))]
             except DragomanError:
                 # Old versions of Excel wrote this part as HTML.
                 fonts = self.package.archive.read(part).count(b"</font>")
@@ -259,10 +255,10 @@ class Workbook(OfficeDocument):
         for thread in self._threads.values():
             for comment in thread:
                 if comment.is_changed:
-                    move_mentions(comment)
+                    _move_mentions(comment)
         for part, note, thread in self._thread_notes:
             if any(comment.is_changed for comment in thread):
-                follow_thread(note, thread)
+                _follow_thread(note, thread)
                 self.package.edited.add(part)
         for caption, shape in self._caption_copies:
             if shape.is_changed:
@@ -277,3 +273,43 @@ def _views(sheet: Element) -> list[Element]:
     if not len(views):
         ensure_child(views, "sheetView").set("workbookViewId", "0")
     return views.findall("{*}sheetView")
+
+
+def _follow_thread(note: Element, comments: list[Value]) -> None:
+    """Put a thread's translations into the note that repeats it for programs that do not know threads."""
+    for run in note.iter("{*}t"):
+        notice, colon, rest = unescaped(run.text or "").partition(":\n")
+        parts = [notice, colon]
+        for comment in comments:
+            before, found, after = rest.partition(comment.source)
+            if found:
+                parts += before, comment.target
+                rest = after
+        run.text = escaped("".join(parts) + rest)
+
+
+def _move_mentions(comment: Value) -> None:
+    """Move each mention to where its @name is in the translation, or drop it if the name is gone."""
+    source, target = (text.encode("utf-16-le", "replace") for text in (comment.source, comment.target))
+    for mentions in list(comment.element.itersiblings("{*}mentions")):
+        names: dict[Element, bytes] = {}
+        for mention in mentions:
+            start, length = mention.get("startIndex", ""), mention.get("length", "")
+            is_valid = start.isdecimal() and length.isdecimal()
+            names[mention] = source[2 * int(start) :][: 2 * int(length)] if is_valid else b""
+        # Each place is used once, and by the longest name first, as @Ann also begins @Anna.
+        for mention, name in sorted(names.items(), key=lambda pair: -len(pair[1])):
+            if name and name in target:
+                mention.set("startIndex", str(target.index(name) // 2))
+                target = target.replace(name, bytes(len(name)), 1)
+            else:
+                remove(mention)
+        if not len(mentions):
+            remove(mentions)
+
+
+def _control_captions(drawing: Element) -> Iterator[Element]:
+    """Yield the elements of a VML drawing that hold the text of buttons, check boxes, labels and text boxes."""
+    for shape in drawing.iter("{*}shape"):
+        if shape.find("{*}ClientData[@ObjectType='Note']") is None:
+            yield from (each for each in shape.iterfind("{*}textbox//*") if (each.text or "").strip())

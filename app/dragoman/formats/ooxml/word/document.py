@@ -5,18 +5,18 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+import regex
 
 from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
-from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import note_properties
+from dragoman.formats.ooxml.office import OfficeDocument, note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
 from dragoman.formats.ooxml.word.bindings import Bindings
 from dragoman.formats.ooxml.word.comments import CommentedText, CommentWriter
-from dragoman.formats.ooxml.word.drop_caps import join_drop_caps
-from dragoman.formats.ooxml.word.fields import OpenField
+from dragoman.formats.ooxml.word.instructions import OpenField
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.outline import Outline
 from dragoman.formats.ooxml.word.reading import DocumentFacts, ParagraphReader
@@ -24,17 +24,17 @@ from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookm
 from dragoman.formats.ooxml.word.skipped import count_skipped
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.protected import count_protected
 from dragoman.formats.units import Translation
-from dragoman.text.markup import Element, local, namespace
+from dragoman.text.markup import XML_SPACE, Element, local, namespace
 from dragoman_messages.message import Message
 
 _STORIES = ("footnotes", "endnotes", "header", "footer", "comments", "glossaryDocument")
 _WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", "moveFrom"}
 
 T = TypeVar("T")
+_INITIAL = regex.compile(r"\p{P}?\X|")
 
 
 class WordDocument(OfficeDocument):
@@ -49,7 +49,7 @@ class WordDocument(OfficeDocument):
         stories = (part for owner in self._owners for part in package.related(owner, *_STORIES))
         self._stories = list(dict.fromkeys([self.main, *stories]))
         self._roots = [package.root(part) for part in self._stories]
-        self._drop_caps = [cap for root in self._roots for cap in join_drop_caps(root)]
+        self._drop_caps = [cap for root in self._roots for cap in _join_drop_caps(root)]
         self._outline = outline = Outline(self._roots, self._w)
         self._bindings = Bindings(package, self.main, self._roots, outline)
         self._facts = DocumentFacts(
@@ -245,3 +245,39 @@ def _write(
     if text.comments:
         commented.append(CommentedText(part, element, text.text.plain, text.comments))
     write(text)
+
+
+class _DropCap(NamedTuple):
+    """A drop cap, which Word keeps in a paragraph of its own, apart from the rest of its word."""
+
+    cap: Element  # the text element in the frame
+    paragraph: Element
+    letters: str
+
+    def restore(self) -> None:
+        """Move the paragraph's first letter, whichever it now is, back into the frame."""
+        if (first := _first_text(self.paragraph)) is not None:
+            text = first.text or ""
+            size = len(self.letters) if text.startswith(self.letters) else len(_INITIAL.findall(text)[0])
+            self.cap.text, first.text = text[:size], text[size:]
+            first.set(XML_SPACE, "preserve")
+
+
+def _join_drop_caps(story: Element) -> Iterator[_DropCap]:
+    """Move each drop cap to the start of its paragraph, and yield it so that it can be restored."""
+    w = namespace(story)
+    for frame in story.iter(w + "framePr"):
+        own = next(frame.iterancestors(w + "p"), None)
+        if own is None or attribute(frame, "dropCap") not in ("drop", "margin"):
+            continue
+        caps, paragraph = own.findall(f"{w}r/{w}t"), next(own.itersiblings(w + "p"), None)
+        first = None if paragraph is None else _first_text(paragraph)
+        if len(caps) == 1 and caps[0].text and paragraph is not None and first is not None:
+            yield _DropCap(caps[0], paragraph, caps[0].text)
+            first.text, caps[0].text = caps[0].text + (first.text or ""), ""
+
+
+def _first_text(paragraph: Element) -> Element | None:
+    """Return the paragraph's first text element outside any text box."""
+    w = namespace(paragraph)
+    return next((text for text in paragraph.iter(w + "t") if next(text.iterancestors(w + "p")) is paragraph), None)

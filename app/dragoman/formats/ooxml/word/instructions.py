@@ -1,9 +1,14 @@
-"""The syntax of a field's instruction, and where in it there is wording that a reader gets to see."""
+"""Word's fields: the syntax of their instructions, and which of them hold or show text that is to be translated."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
+
+from dragoman.formats.runs.passages import NonText, Unshown, Words
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind
 
 NESTED = "\ufffc"  # stands for a field inside an instruction
 COMPARING = ("IF", "COMPARE", "NEXTIF", "SKIPIF")
@@ -27,6 +32,20 @@ _BUTTON_TEXT = re.compile(r"\s*\S+\s+\S+\s+(.*\S)", re.DOTALL)
 _TEMPLATE_CODE = re.compile(r"<<(?:_[A-Z\d]+_(?:(?<=_BEFORE_) |(?<=_AFTER_) )?)?|_[A-Z\d]+_|>>")
 PICTURE_LITERAL = re.compile(r"'([^']*)'")
 _NUMBER_LITERAL = re.compile(r"'([^']*)'|`[^`]*`|((?![xX]+\b)[^\W\d_]{2,}(?: [^\W\d_]+)*)")
+_WITH_TEXT = (
+    {"HYPERLINK": "link", "REF": "cross-reference", "STYLEREF": "cross-reference", "FORMTEXT": "form field"}
+    | dict.fromkeys(("COMMENTS", "DOCPROPERTY", "KEYWORDS", "SUBJECT", "TITLE"), "document property")
+    | dict.fromkeys(("AUTOTEXT", "AUTOTEXTLIST", "DOCVARIABLE", "FILLIN", "IF", "INCLUDETEXT", "QUOTE"), "field")
+    | dict.fromkeys(("INDEX", "TOA", "TOC"), "table")
+)
+_COMPUTED = {
+    "PAGE": "page number", "PAGEREF": "page number", "NUMPAGES": "page count", "SECTIONPAGES": "page count",
+    "SEQ": "number", "REF": "number", "STYLEREF": "number", "NOTEREF": "note number", "DATE": "date", "TIME": "time",
+    "CREATEDATE": "date", "SAVEDATE": "date", "PRINTDATE": "date", "CITATION": "citation", "ADDIN": "citation",
+    "MERGEFIELD": "merge field", "FORMCHECKBOX": "check box", "FORMDROPDOWN": "list", "EQ": "equation",
+}  # fmt: skip
+_INVISIBLE = {"XE", "TC", "TA", "RD", "SET", "ASK", "PRIVATE", "NEXT", "ADVANCE"}
+_NUMBER_SWITCH = re.compile(r"\\[nrsw]\b")
 
 
 class Argument(NamedTuple):
@@ -120,3 +139,30 @@ def ends_in_wording(instruction: str) -> bool:
 def escaped(text: str) -> str:
     """Escape a text for use between quotation marks."""
     return re.sub(r'["“”„\\]', r"\\\g<0>", text)
+
+
+def classify(instruction: str) -> tuple[TagKind | Unshown, str]:
+    """Return the kind and label of a field's tag. OPEN stands for a pair around its result."""
+    name = name_of(instruction)
+    if name in _INVISIBLE:
+        return Unshown.SILENT, ""
+    if name == "MACROBUTTON":
+        return Unshown.BOUNDARY, ""
+    if name in _WITH_TEXT and not (name.endswith("REF") and _NUMBER_SWITCH.search(instruction)):
+        return TagKind.OPEN, _WITH_TEXT[name]
+    return TagKind.CONTENT, _COMPUTED.get(name, "field")
+
+
+@dataclass
+class OpenField:
+    """A field that has begun and not yet ended. It may do so many paragraphs later."""
+
+    element: Element  # the one that begins it
+    start: int | None  # its place among the paragraph's pieces; None in later paragraphs
+    is_hidden: bool = False
+    is_shown: bool = True  # what it gives reaches the reader, and is not only used by a field around it
+    result: int | None = None  # where its result begins
+    instruction: str = ""
+    earlier: int = 0  # how much of the instruction lies in earlier paragraphs
+    codes: dict[NonText, Words] = field(default_factory=dict)  # the marks that spell the instruction
+    nested: set[NonText] = field(default_factory=set)  # those that stand for a field inside it

@@ -8,7 +8,7 @@ from lxml import etree
 from dragoman.formats.ooxml.elements import ensure_child
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS
 from dragoman.formats.ooxml.word.writing import RUN_ORDER, language_attribute
-from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import TargetLanguage
 from dragoman.text.markup import Element, namespace, remove
 
 # The schema's order, as far as the element that is added.

@@ -5,8 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.formats.ooxml.elements import attribute
-from dragoman.formats.ooxml.word.fields import OpenField, classify
-from dragoman.formats.ooxml.word.instructions import NESTED, Stretch, argument, ends_in_wording, name_of, wording_in
+from dragoman.formats.ooxml.word.instructions import (
+    NESTED,
+    OpenField,
+    Stretch,
+    argument,
+    classify,
+    ends_in_wording,
+    name_of,
+    wording_in,
+)
 from dragoman.formats.ooxml.word.outline import MAX_FIELD_DEPTH
 from dragoman.formats.ooxml.word.styles import REVISIONS, ResolvedStyle, WordStyles
 from dragoman.formats.ooxml.word.wording import Instruction

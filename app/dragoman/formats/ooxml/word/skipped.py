@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from dragoman.formats.document import Skipped
-from dragoman.formats.ooxml.other_wording import count_unoffered
-from dragoman.formats.ooxml.word.fields import classify
+from dragoman.formats.ooxml.office import count_unoffered
+from dragoman.formats.ooxml.word.instructions import classify
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline
 from dragoman.text.markup import Element, local, text_of
 from dragoman.text.tagged import TagKind

@@ -6,10 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dragoman.formats.document import UnfitError
-from dragoman.formats.ooxml.word.fields import OpenField
-from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, Stretch, WordingSyntax, escaped, name_of
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, OpenField, Stretch, WordingSyntax, escaped, name_of
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text

@@ -13,8 +13,7 @@ from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, ContainerStart,
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS, REVISIONS
 from dragoman.formats.ooxml.word.wording import FieldCode, Instruction
 from dragoman.formats.runs.formatting import Properties, RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Words
 from dragoman.text.markup import XML_SPACE, Element, local, namespace
 from dragoman.text.words import SOFT_HYPHEN

@@ -30,12 +30,10 @@ from dragoman.formats.publishing.odf.paragraph import OdfParagraph
 from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
 from dragoman.formats.publishing.odf.styles import Styles, default_language, set_direction, set_language
 from dragoman.formats.publishing.packages import Place, XmlPackage
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, checked, copy_translation
 from dragoman.formats.spreadsheets.book import is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell
 from dragoman.formats.spreadsheets.dependencies import Dependencies
-from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, text_of
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError

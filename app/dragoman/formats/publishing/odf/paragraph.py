@@ -8,8 +8,7 @@ from lxml import etree
 from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
 from dragoman.formats.publishing.odf.styles import Styles
 from dragoman.formats.runs.formatting import RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind

@@ -9,7 +9,7 @@ from lxml import etree
 
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
-from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import TargetLanguage
 from dragoman.formats.runs.protected import protection_of
 from dragoman.text.markup import Element, local
 from dragoman_models.languages import find_language
