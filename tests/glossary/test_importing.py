@@ -94,6 +94,20 @@ import_glossary(Library(), 1, pathlib.Path(sys.argv[1]), die)
     assert stored(library) == before
 
 
+def test_an_import_into_another_glossary_neither_waits_nor_clears_one_under_way(library, filled, write):
+    elsewhere = store.create_glossary(library, "Elsewhere").id
+    reports = []
+    with Library() as other:
+
+        def import_meanwhile(task, done, total):
+            if task.startswith("Indexing") and not reports:
+                reports.append(import_glossary(other, elsewhere, write(FIRST)))
+
+        added = import_glossary(library, filled, write(LARGE), import_meanwhile).added
+    assert reports[0].added == store.size_of(library, elsewhere).concepts == 2
+    assert store.size_of(library, filled).concepts == 2 + added > 1000
+
+
 def test_the_commands(dragoman, write, tmp_path):
     def run(*arguments, **options):
         return dragoman("glossary", *arguments, **options)

@@ -9,9 +9,9 @@ from dragoman.bitext.tags import with_shared_tags
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
 from dragoman.memory import entries, store
-from dragoman.memory.entry_table import unedited_entries_mentioning
 from dragoman.memory.exporting import doubtful_path, export_rows
 from dragoman.memory.importing import Imported, import_rows
+from dragoman.memory.store import unedited_entries_mentioning
 from dragoman.text.tagged import Text
 from dragoman_messages.progress import Progress, no_progress
 

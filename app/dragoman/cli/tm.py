@@ -185,7 +185,7 @@ def remove(name: Name, ids: Annotated[list[int], typer.Argument(metavar="ID...")
 def rename(name: Name, new_name: str) -> None:
     """Give a memory another name."""
     with opened_library(writing=True) as library:
-        store.rename_memory(library, store.get_memory(library, name).id, new_name)
+        store.rename_memory(library, name, new_name)
 
 
 @app.command()

@@ -8,6 +8,7 @@ from dragoman.glossary import store
 from dragoman.glossary.concepts import Case, Concept, Field, Place, Term, TermStatus, field_key
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
+from dragoman.library.names import tidy_name
 
 
 class TermEdit(NamedTuple):
@@ -85,8 +86,8 @@ def with_edited_field(concept: Concept, name: str, value: str, term: int | None 
 
 
 def _same_term(concept: Concept, wanted: Term) -> Term | None:
-    spelling = wanted.language, store.tidy(wanted.text)
-    return next((term for term in concept.terms if (term.language, store.tidy(term.text)) == spelling), None)
+    spelling = wanted.language, tidy_name(wanted.text)
+    return next((term for term in concept.terms if (term.language, tidy_name(term.text)) == spelling), None)
 
 
 def unknown_statuses(library: Library, glossary_id: int) -> Counter[str]:

@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from filelock import FileLock, Timeout
-
 from dragoman.formats.reading import naming
 from dragoman.glossary import rivals, store, unfinished_imports
 from dragoman.glossary.concepts import Concept, Term
@@ -18,8 +16,10 @@ from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import concept_keys
 from dragoman.glossary.rivals import headword
 from dragoman.glossary.tbx import joined_frames
+from dragoman.glossary.unfinished_imports import delete_hidden_rows, with_hidden_rows
 from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
+from dragoman.library.imports import hidden_import
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
@@ -80,14 +80,11 @@ def import_glossary(
     choices = choices or ImportChoices()
     choices = replace(choices, source=choices.source or source, target=choices.target or target)
     store.get_glossary(library, glossary_id)
-    with naming(path), _one_at_a_time(library, progress):
+    with naming(path), hidden_import(library, "glossary", glossary_id, progress, with_hidden_rows, delete_hidden_rows):
         file = GlossaryFile(path, choices, progress)
-        try:
-            work = _Import(library, glossary_id, choices.source, replacing=replacing)
-            work.add(file.concepts())
-            work.finish(file, progress)
-        finally:
-            _sweep(library)
+        work = _Import(library, glossary_id, choices.source, replacing=replacing)
+        work.add(file.concepts())
+        work.finish(file, progress)
     report = replace(work.report, skipped=file.skipped, unknown_statuses=file.unknown_statuses)
     report.conflicts = list(dict.fromkeys(report.conflicts))
     for notice in dict.fromkeys(file.notices):
@@ -116,7 +113,6 @@ class _Import:
         self._added: dict[int, bytes] = {}  # those that are new, with their digests
         self._by_digest: dict[bytes, int] = {}
         self._by_identity: dict[bytes, list[int]] = defaultdict(list)
-        _sweep(library)
         store.refresh_keys(library, glossary_id)
         for concept_id, digest, identity in () if replacing else store.import_digests(library, glossary_id):
             self._by_digest[digest] = concept_id
@@ -261,30 +257,6 @@ class _Import:
     def _mark_replaced(self, connection: sqlite3.Connection, ids: Sequence[int]) -> None:
         unfinished_imports.mark_replaced(connection, self.id, ids)
         self._replaced.update(ids)
-
-
-@contextmanager
-def _one_at_a_time(library: Library, progress: Progress) -> Iterator[None]:
-    """Hold the lock on glossary imports. Its holder knows that any other unfinished import is dead."""
-    lock = FileLock(library.folder / "glossary-import.lock")
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            progress(Message("glossary.waiting"), 0, 0)
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _sweep(library: Library) -> None:
-    """Delete what unfinished imports added, and what finished ones replaced."""
-    for ids in _batches(unfinished_imports.leftover_concepts(library.connection), _BATCH_CHANGES):
-        with library.transaction(background=True):
-            store.delete_concepts(library, ids)
-    with library.transaction(background=True) as connection:
-        unfinished_imports.abandon_imports(connection)
 
 
 def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

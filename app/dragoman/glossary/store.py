@@ -4,10 +4,9 @@ The view `current_concepts` leaves out what an import hides. `term_keys` finds c
 """
 
 import sqlite3
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -15,7 +14,8 @@ from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, Term, TermStatu
 from dragoman.glossary.inflection import KEY_VERSION, fold
 from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
-from dragoman.library.names import same_name, tidy_name, unused_name
+from dragoman.library.names import tidy_name
+from dragoman.library.resource_table import NamedResource, ResourceTable
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language
 
@@ -23,11 +23,11 @@ MAX_TERM_LENGTH = 2000
 
 _REMOVE_KEY = "DELETE FROM term_keys WHERE (glossary_id, language, key, concept_id) = (?, ?, ?, ?)"
 
-
-@dataclass(frozen=True)
-class Glossary:
-    id: int
-    name: str
+GLOSSARIES = ResourceTable(
+    "glossaries", "glossary.not-found", "glossary.name-needed", "glossary.name-taken", {"keyed_with": KEY_VERSION}
+)
+list_glossaries, find_glossary, get_glossary = GLOSSARIES.all, GLOSSARIES.find, GLOSSARIES.get
+create_glossary, rename_glossary, free_name = GLOSSARIES.create, GLOSSARIES.rename, GLOSSARIES.free_name
 
 
 class Size(NamedTuple):
@@ -42,40 +42,6 @@ class ConceptRow(NamedTuple):
     content: str
 
 
-def list_glossaries(library: Library) -> list[Glossary]:
-    return [Glossary(*row) for row in library.connection.execute("SELECT id, name FROM glossaries ORDER BY name")]
-
-
-def find_glossary(library: Library, name_or_id: str | int) -> Glossary | None:
-    if isinstance(name_or_id, int):
-        return next((each for each in list_glossaries(library) if each.id == name_or_id), None)
-    return next((each for each in list_glossaries(library) if same_name(each.name, name_or_id)), None)
-
-
-def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
-    if glossary := find_glossary(library, name_or_id):
-        return glossary
-    raise DragomanError("glossary.not-found", name=name_or_id)
-
-
-def free_name(library: Library, wanted: str) -> str:
-    """Return the wanted name, with a number added if a glossary has it already."""
-    return unused_name(wanted, [glossary.name for glossary in list_glossaries(library)])
-
-
-def create_glossary(library: Library, name: str) -> Glossary:
-    with library.transaction() as connection:
-        name = _checked_name(library, name)
-        added = connection.execute("INSERT INTO glossaries (name, keyed_with) VALUES (?, ?)", (name, KEY_VERSION))
-        return Glossary(added.lastrowid or 0, name)
-
-
-def rename_glossary(library: Library, glossary_id: int, name: str) -> None:
-    with library.transaction() as connection:
-        name = _checked_name(library, name, glossary_id)
-        connection.execute("UPDATE glossaries SET name = ? WHERE id = ?", (name, glossary_id))
-
-
 def delete_glossary(library: Library, glossary_id: int) -> None:
     """Delete a glossary a little at a time, so that other writers hardly wait. Leftover keys find nothing."""
     for table, key in (("concepts", "id"), ("term_keys", "glossary_id, language, key, concept_id")):
@@ -87,6 +53,14 @@ def delete_glossary(library: Library, glossary_id: int) -> None:
                 touch(connection, glossary_id)
     with library.transaction() as connection:
         connection.execute("DELETE FROM glossaries WHERE id = ?", (glossary_id,))
+
+
+def delete_if_unused(library: Library, glossary_id: int) -> None:
+    """Delete a glossary that was made for work that failed, unless an import has begun to fill it."""
+    query = "SELECT 1 FROM concepts WHERE glossary_id = ?1 UNION SELECT 1 FROM glossary_imports WHERE glossary_id = ?1"
+    with library.transaction() as connection:
+        if not connection.execute(query, (glossary_id,)).fetchall():
+            delete_glossary(library, glossary_id)
 
 
 def has_language(library: Library, glossary_id: int, language: str) -> bool:
@@ -109,7 +83,7 @@ def size_of(library: Library, glossary_id: int) -> Size:
 def browse(library: Library, glossary_id: int, text: str = "") -> list[int]:
     """Return the ids of the concepts with that text in a term or field, sorted by their first term."""
     query = "SELECT id FROM current_concepts WHERE glossary_id = ? AND instr(searchable, ?) ORDER BY searchable"
-    return [each for (each,) in library.connection.execute(query, (glossary_id, fold(tidy(text))))]
+    return [each for (each,) in library.connection.execute(query, (glossary_id, fold(tidy_name(text))))]
 
 
 def load_concepts(library: Library, concept_ids: Iterable[int], *, hidden_too: bool = False) -> list[Concept]:
@@ -118,7 +92,7 @@ def load_concepts(library: Library, concept_ids: Iterable[int], *, hidden_too: b
     return [concept for each in concept_ids for concept in _select(library, f"{table} WHERE id = ?", each)]
 
 
-def get_concept(library: Library, glossary: Glossary, number: int) -> Concept:
+def get_concept(library: Library, glossary: NamedResource, number: int) -> Concept:
     """Return the concept whose id a user typed, which must be of this glossary."""
     fits_sqlite = number.bit_length() < 63
     for concept in load_concepts(library, [number] if fits_sqlite else []):
@@ -166,7 +140,7 @@ def look_up_key(library: Library, glossary_ids: Sequence[int], language: str, ke
 
 def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concept:
     """Add a concept, or change the one with its id."""
-    terms = tuple(replace(term, text=text) for term in concept.terms if (text := tidy(term.text)))
+    terms = tuple(replace(term, text=text) for term in concept.terms if (text := tidy_name(term.text)))
     concept = replace(concept, terms=terms, glossary_id=glossary_id)
     check_concept(concept)
     row = row_of(concept)
@@ -195,7 +169,7 @@ def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concep
         concept
         for concept in concepts_like(library, glossary_id, term)
         if any(
-            base_language(each.language) == language and fold(each.text) == fold(tidy(term.text))
+            base_language(each.language) == language and fold(each.text) == fold(tidy_name(term.text))
             for each in concept.terms
         )
     ]
@@ -252,7 +226,7 @@ def check_concept(concept: Concept) -> None:
 
 def row_of(concept: Concept) -> ConceptRow:
     terms = sorted(f"{term.language} {term.text}" for term in concept.terms)
-    texts = [*(term.text for term in concept.terms), *(tidy(each.value) for each in concept.all_fields())]
+    texts = [*(term.text for term in concept.terms), *(tidy_name(each.value) for each in concept.all_fields())]
     languages = " ".join(term.language for term in concept.terms)
     identity = digest("\n".join([*terms, concept.subject]))
     return ConceptRow(identity, languages, fold("\n".join(texts)), to_json(concept))
@@ -293,10 +267,6 @@ def digest(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=12).digest()
 
 
-def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
 def _select(library: Library, table_and_condition: str, *values: object) -> Iterator[Concept]:
     rows = library.connection.execute(f"SELECT content, id, glossary_id FROM {table_and_condition}", values)
     return (from_json(content, concept_id, glossary_id) for content, concept_id, glossary_id in rows)
@@ -304,11 +274,3 @@ def _select(library: Library, table_and_condition: str, *values: object) -> Iter
 
 def _listed(ids: Sequence[int]) -> str:
     return ", ".join(map(str, ids))
-
-
-def _checked_name(library: Library, name: str, own_id: int = 0) -> str:
-    if not (name := tidy_name(name)):
-        raise DragomanError("glossary.name-needed")
-    if (other := find_glossary(library, name)) and other.id != own_id:
-        raise DragomanError("glossary.name-taken", name=other.name)
-    return name

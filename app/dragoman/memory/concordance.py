@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from dragoman.library.database import Library
 from dragoman.memory.entries import Entry
-from dragoman.memory.entry_table import entries_containing, fetch_entries
 from dragoman.memory.index import SearchIndex
 from dragoman.memory.matches import SearchedPair
 from dragoman.memory.score import comparable, word_pattern
+from dragoman.memory.store import entries_containing, fetch_entries
 from dragoman.text.tagged import Text
 
 

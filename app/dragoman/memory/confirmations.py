@@ -12,8 +12,8 @@ from dragoman.library.policies import Policy, record_stated, strictest
 from dragoman.library.rows import insert, read_row
 from dragoman.memory.changes import delete_project_changes, log_change, pair_id_of, publish_change, renew_epochs
 from dragoman.memory.entries import Context, LanguagePair, row_of, with_policy
-from dragoman.memory.entry_table import COLUMNS, MARKS, remove_entries
 from dragoman.memory.index_files import discard_pair_indexes
+from dragoman.memory.store import COLUMNS, MARKS, remove_entries
 from dragoman.text.tagged import Text
 
 _LISTED = "IN (SELECT value FROM json_each(?))"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dragoman.library.policies import ENTRY_FIELD, Policy, stated_policy, strictest
 from dragoman.text.storage import pack_tags, unpack_text
@@ -37,6 +37,7 @@ class LanguagePair(NamedTuple):
     both_ways: bool = False  # the file named no source language
 
 
+Side = Literal["source", "target"]
 # An entry's columns, from source to details. A plain tuple, as an import makes millions.
 Row = tuple[str, str, str, str, str, str, str, str, str, str]
 

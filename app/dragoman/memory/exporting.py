@@ -8,9 +8,8 @@ from typing import Any
 from dragoman.formats.saving import free_name, saving
 from dragoman.library.database import Library
 from dragoman.memory.entries import Context, Entry, LanguagePair, Row, with_policy
-from dragoman.memory.entry_table import all_entries
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
-from dragoman.memory.store import contents
+from dragoman.memory.store import all_entries, contents
 from dragoman.text.storage import unpack_text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress

@@ -2,29 +2,27 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
+from dragoman.library.imports import hidden_import
 from dragoman.library.policies import record_stated, stated_policy, strictest
 from dragoman.library.recognising import document_policy
 from dragoman.memory import changes
 from dragoman.memory.entries import LanguagePair, Row
-from dragoman.memory.entry_table import fingerprints, insert_rows, remove_hidden
 from dragoman.memory.index import MAX_RECENT, SearchIndex, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
 from dragoman.memory.postings import PostingsBuilder
 from dragoman.memory.readers.reading import MAX_REPORTS, Reading, Rows
 from dragoman.memory.score import WordCoder
-from dragoman.memory.store import get_memory
+from dragoman.memory.store import fingerprints, get_memory, insert_rows, remove_hidden
 from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -76,8 +74,8 @@ def import_rows(
     library: Library, memory_id: int, rows: Iterable[tuple[LanguagePair, Row]], progress: Progress = no_progress
 ) -> Imported:
     """Add the rows that the memory lacks: all of them, or after a failure none."""
-    _remove_abandoned(library)
-    with _only_importer(library, memory_id, progress):
+    with hidden_import(library, "memory", memory_id, progress, changes.memories_with_hidden_changes, remove_hidden):
+        sweep(library)
         parts: dict[LanguagePair, _PairImport] = {}
         try:
             for pair, row in rows:
@@ -94,7 +92,6 @@ def import_rows(
         except BaseException:
             for part in parts.values():
                 part.abandon()
-            remove_hidden(library, memory_id)
             raise
     for pair, part in parts.items():
         SearchIndex(library, part.pair_id, "source", WordCoder(pair.source_language)).open(merge=True)
@@ -198,30 +195,3 @@ class _PairImport:
     def _check_still_there(self, connection: sqlite3.Connection) -> None:
         if not changes.change_exists(connection, self._change_id, self._stamp):
             raise DragomanError("memory.deleted-during-import")
-
-
-def _lock(library: Library, memory_id: int) -> FileLock:
-    return FileLock(library.folder / "locks" / f"import-{memory_id}")
-
-
-@contextmanager
-def _only_importer(library: Library, memory_id: int, progress: Progress) -> Iterator[None]:
-    """Make imports into one memory take turns, so that each sees the other's entries as duplicates."""
-    lock = _lock(library, memory_id)
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            progress(Message("memory.waiting"), 0, 0)
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _remove_abandoned(library: Library) -> None:
-    """Delete what killed imports left hidden. The system frees a lock when its process dies."""
-    for memory_id in changes.memories_with_hidden_changes(library.connection):
-        with suppress(Timeout), _lock(library, memory_id).acquire(timeout=0):
-            remove_hidden(library, memory_id)
-    sweep(library)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from dragoman.library.database import Library
 from dragoman.memory.changes import LogHead, read_log
-from dragoman.memory.entry_table import Side, count_in_changes, texts_in_changes
+from dragoman.memory.entries import Side
 from dragoman.memory.index_files import discard, index_files, new_index_file
 from dragoman.memory.postings import Postings, PostingsBuilder
 from dragoman.memory.score import WordCoder, comparable
+from dragoman.memory.store import count_in_changes, texts_in_changes
 from dragoman.text.storage import unpack_text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress

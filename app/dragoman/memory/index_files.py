@@ -1,9 +1,9 @@
 """The index folder. Each file gets a new name and is never replaced, as Windows forbids that of a mapped one."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from secrets import token_hex
 
 from dragoman.library.database import Library
 from dragoman.memory.changes import pairs_in_use, pairs_of_memory
@@ -16,7 +16,7 @@ def index_files(library: Library, pair_id: int, side: str = "*") -> list[Path]:
 
 
 def new_index_file(library: Library, pair_id: int, side: str) -> Path:
-    return library.index_folder / f"memory-{pair_id}-{side}-{token_hex(6)}.index"
+    return library.index_folder / f"memory-{pair_id}-{side}-{os.urandom(6).hex()}.index"
 
 
 def reference_stem(library: Library, project_uid: str, file_id: int) -> Path:

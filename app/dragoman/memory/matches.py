@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from dragoman.memory.entries import Entry
-from dragoman.memory.entry_table import Side
+from dragoman.memory.entries import Entry, Side
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond, variable_of
 from dragoman.text.tagged import Part, Tag, Text
 

@@ -10,12 +10,12 @@ from typing import ClassVar
 
 from dragoman.library.database import Library
 from dragoman.memory.changes import is_current, position_of
-from dragoman.memory.entry_table import count_after, fetch_entries, places_in_log, texts_after
 from dragoman.memory.index import indexed_form
 from dragoman.memory.index_files import discard, index_files
 from dragoman.memory.matches import SearchedPair
 from dragoman.memory.meaning import Embed, Example, distinct, vectors_of
 from dragoman.memory.postings import Array
+from dragoman.memory.store import count_after, fetch_entries, places_in_log, texts_after
 from dragoman.memory.vectors import EDITION, VectorKey, Vectors
 
 # Of the entries that are not indexed yet, a search reads so many that share rare words with the query, and so

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dragoman.library.policies import Policy
 from dragoman.memory.entries import Entry
-from dragoman.memory.entry_table import fetch_entries, ids_in_pair
 from dragoman.memory.search import Memories
+from dragoman.memory.store import fetch_entries, ids_in_pair
 from dragoman.text.tagged import Text
 
 

@@ -11,8 +11,7 @@ from dragoman.library.policies import Policy, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.memory.changes import LogHead, log_heads
 from dragoman.memory.concordance import ConcordanceHit, find_occurrences, scan
-from dragoman.memory.entries import Context, Entry, LanguagePair
-from dragoman.memory.entry_table import Side, fetch_entries
+from dragoman.memory.entries import Context, Entry, LanguagePair, Side
 from dragoman.memory.index import SearchIndex
 from dragoman.memory.matches import Match, SearchedPair
 from dragoman.memory.meaning import Collection
@@ -21,6 +20,7 @@ from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking
 from dragoman.memory.repeats import Repeats
 from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum
+from dragoman.memory.store import fetch_entries
 from dragoman.text.tagged import Text
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language

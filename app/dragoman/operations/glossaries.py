@@ -1,7 +1,7 @@
 """What a user does with glossaries. Making, renaming and browsing one are in `dragoman.glossary.store`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -266,16 +266,5 @@ def _missing_model(corpus: "Corpus") -> "CatalogueEntry | None":
     return next(iter(companions()), None) if corpus.is_translated else None
 
 
-@contextmanager
-def _found_or_created(library: Library, glossary: str | int) -> Iterator[int]:
-    """Give the id of a glossary. One that is made here is deleted again if a failure leaves it empty."""
-    with library.transaction():
-        find = store.get_glossary if isinstance(glossary, int) else store.find_glossary
-        existing = find(library, glossary)
-        glossary_id = (existing or store.create_glossary(library, str(glossary))).id
-    try:
-        yield glossary_id
-    except BaseException:
-        if not existing and not store.size_of(library, glossary_id).concepts:
-            store.delete_glossary(library, glossary_id)
-        raise
+def _found_or_created(library: Library, glossary: str | int) -> AbstractContextManager[int]:
+    return store.GLOSSARIES.found_or_created(library, glossary, store.delete_if_unused)

@@ -71,18 +71,11 @@ def import_memory(
     from dragoman.memory import importing
 
     library = context.library
-    with library.transaction():
-        existing = store.get_memory(library, memory) if isinstance(memory, int) else store.find_memory(library, memory)
-        memory_id = (existing or store.create_memory(library, str(memory))).id
-    try:
+    with store.MEMORIES.found_or_created(library, memory, store.delete_if_unused) as memory_id:
         return importing.import_memory(
             library, memory_id, path, context.progress, context.notify,
             source_language=source_language, target_language=target_language, drafts=drafts,
         )  # fmt: skip
-    except BaseException:
-        if not existing:
-            store.delete_if_unused(library, memory_id)
-        raise
 
 
 def export_memory(context: JobContext, memory: str | int, path: Path, *, replace: bool = False) -> int:

@@ -99,7 +99,7 @@ def map_statuses(name: Name, statuses: Statuses = None) -> None:
 def rename(name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")]) -> None:
     """Give a glossary another name."""
     with opened_library(writing=True) as library:
-        store.rename_glossary(library, store.get_glossary(library, name).id, new_name)
+        store.rename_glossary(library, name, new_name)
 
 
 @app.command()

@@ -13,6 +13,7 @@ from dragoman.glossary.occurrences import find_term
 from dragoman.glossary.policies import POLICY_FIELD
 from dragoman.glossary.table_export import write_table
 from dragoman.library.database import Library
+from dragoman.library.names import tidy_name
 from dragoman.library.policies import Policy, Provenance
 from dragoman_models.languages import same_language
 
@@ -49,7 +50,7 @@ def accept_terms(
             concept = known[0] if known else Concept((source,))
             if translation and target_language:
                 theirs = [t for each in known for t in each.terms if same_language(t.language, target_language)]
-                if all(fold(term.text) != fold(store.tidy(translation)) for term in theirs):
+                if all(fold(term.text) != fold(tidy_name(translation)) for term in theirs):
                     rank = (
                         TermStatus.ADMITTED
                         if status is TermStatus.PREFERRED and any(t.approved for t in theirs)
