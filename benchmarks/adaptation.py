@@ -1,8 +1,10 @@
 """NMT drafts that follow a memory and a glossary: t5-base, the balanced preset, on dev data.
 
-Memory: each tm-* set's train split is the memory, and a seeded sample of its dev split is translated with and without
-it. Bands are by the product's own score. Changes: remembered sources get one negation, antonym, number or name changed,
-and a draft carries the change if it has the new number or name, a negation, or a known translation of the antonym.
+Memory: each tm-* set's train split is the memory. A job is a seeded sample of 100 dev segments of up to 50 words, with
+a match or without, and is translated with and without the memory. The figures on matched segments take each set's first
+35 matches of 50 to 99%, by the product's own score. Changes: remembered sources get one negation, antonym, number or
+name changed, and a draft carries the change if it has the new number or name, a negation, or a known translation of the
+antonym.
 
 Terms: a seeded sample of each English-source set is translated with a glossary of its rows' terms, in which a source
 term that the sample translates in several ways keeps its commonest translation. Only rows with that translation count.
@@ -40,6 +42,7 @@ TERMS = [
     *(f"terms-dinu/{name}.en-de" for name in ("iate414", "iate581", "wikt727", "wikt975")),
     "terms-sap/en-de", "terms-sap/en-fr", "terms-wmt21/en-fr",
 ]  # fmt: skip
+SOFTWARE = "tm-postgres"  # the other memories are prose
 BANDS = [(50, 69), (70, 84), (85, 99)]
 NEGATION = r"\b(nicht|kein\w*|ne|n['’]\w+|pas|impossible|aucun\w*)\b"
 ANTONYMS = {
@@ -112,8 +115,18 @@ def memory_name(name):
     return name
 
 
+def is_fuzzy_match(row):
+    return 50 <= row["score"] < 100
+
+
+def whole_job_gain(name, rows):
+    share = sum(row["score"] >= 50 for row in rows) / len(rows)
+    gain = chrf(rows, "ours") - chrf(rows, "plain")
+    return Figure(f"{name}, whole job of {len(rows)}, {share:.0%} matched: chrF over plain", gain)
+
+
 def with_memory(scale):
-    matched, others, carried, seconds = [], [], defaultdict(list), Counter()
+    jobs, matched, others, carried, seconds = defaultdict(list), [], [], defaultdict(list), Counter()
     for name in MEMORIES:
         language, memory = name[-2:], [memory_name(name)]
         rows = [row for row in shared_rows(f"{name}.dev") if len(row["src"].split()) <= 50]
@@ -122,18 +135,19 @@ def with_memory(scale):
             for row in rows:
                 best = next(iter(memories.search(Text(row["src"]), minimum=50, limit=1)), None)
                 row["score"], row["match"] = (best.score, best.stored_target.plain) if best else (0, "")
-        # The sample as it comes gives the speed. Further matched rows only make the bands large enough.
-        usual = rows[: int(30 * scale)]
-        more = [row for row in rows[len(usual) :] if 50 <= row["score"] < 100]
-        more = more[: max(0, int(35 * scale) - sum(50 <= row["score"] < 100 for row in usual))]
+        # The job gives the speed. Further matched rows only make the bands large enough.
+        job = rows[: int(100 * scale)]
+        here = [row for row in rows if is_fuzzy_match(row)][: int(35 * scale)]
+        more = here[sum(map(is_fuzzy_match, job)) :]
         for side, drafting in (("plain", Drafting(language)), ("ours", Drafting(language, memory))):
-            seconds[side] += drafted(usual, side, drafting)
+            seconds[side] += drafted(job, side, drafting)
             drafted(more, side, drafting)
-        here = [row for row in (*usual, *more) if 50 <= row["score"] < 100]
+        yield whole_job_gain(name, job)
+        jobs["software messages" if name.startswith(SOFTWARE) else "prose"] += job
         for side in ("plain", "match"):
             yield Figure(f"{name}, {len(here)} matches: chrF over {side}", chrf(here, "ours") - chrf(here, side))
         matched += here
-        others += [row for row in usual if row["score"] < 50]
+        others += [row for row in job if row["score"] < 50]
 
         remembered = [row for row in shared_rows(f"{name}.train") if 6 <= len(row["src"].split()) <= 20]
         kinds = defaultdict(list)
@@ -145,6 +159,8 @@ def with_memory(scale):
         for (kind, _, pattern), draft in zip(changes, drafts, strict=True):
             carried[kind].append(bool(re.search(pattern, draft.target.plain.lower())))
 
+    for kind, rows in jobs.items():
+        yield whole_job_gain(f"All {kind}", rows)
     yield Figure(f"All {len(matched)} matches of 50-99%: chrF", chrf(matched, "ours"))
     yield Figure("  over plain NMT", chrf(matched, "ours") - chrf(matched, "plain"), at_least=12)
     yield Figure("  over the match as it is", chrf(matched, "ours") - chrf(matched, "match"), at_least=5)

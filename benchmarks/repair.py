@@ -2,7 +2,8 @@
 
 The first draft is the same model's, with the same beams, stand-ins and typography, but no second try. Both are
 judged by the same rule checks. Each set gives a seeded sample of its dev rows. Scoring's cost is the CPU time of a
-whole fast-preset run, which never repairs for risk, with scoring and without.
+whole run on news, with scoring and without. In the balanced preset that takes in the further candidates which risky
+drafts get. The fast preset makes none, and so shows the cost of the scoring alone.
 
 Pass a factor to scale the samples: python -m benchmarks.repair 3
 """
@@ -31,9 +32,9 @@ def sample(name, size):
     return random.Random(1).sample(rows, min(size, len(rows)))
 
 
-def processor_seconds(rows, scoring):
+def processor_seconds(rows, preset, scoring):
     before = sum(os.times()[:4])
-    with Pipeline(Job("en", "de", preset=Preset.FAST, models=(T5_BASE,)), scoring=scoring) as pipeline:
+    with Pipeline(Job("en", "de", preset=preset, models=(T5_BASE,)), scoring=scoring) as pipeline:
         list(pipeline.draft([Segment(Text(row["src"])) for row in rows]))
     return sum(os.times()[:4]) - before
 
@@ -61,8 +62,9 @@ def measure(scale: float = 1) -> Iterator[Figure]:
             yield Figure("  flagged", 100 * sum(one.flagged for one in after) / len(after), "%")
         yield Figure(f"Drafts with errors: {erring[1]} for {erring[0]}", erring[1] / erring[0], at_most=0.5)
         rows = sample("ntrex/en-de", int(150 * scale))
-        added = processor_seconds(rows, scoring=True) / processor_seconds(rows, scoring=False) - 1
-        yield Figure("Time that scoring adds", 100 * added, "%", at_most=15)
+        for preset, name in (Preset.BALANCED, "with the candidates that it causes"), (Preset.FAST, "by itself"):
+            added = processor_seconds(rows, preset, scoring=True) / processor_seconds(rows, preset, scoring=False) - 1
+            yield Figure(f"Time that scoring adds, {name} ({preset})", 100 * added, "%", at_most=15)
 
 
 if __name__ == "__main__":

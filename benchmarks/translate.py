@@ -102,7 +102,9 @@ def measure() -> Iterator[Figure]:
         yield Figure("  times Argos", peer.seconds / fast.seconds, at_least=5)
         yield Figure("  chrF, less Argos's", chrf(output, rows) - peer_chrf, at_least=-0.3)
         yield Figure("  share of bare CTranslate2", bare / fast.seconds, at_least=0.85)
-        yield Figure("Dragoman, balanced", words / ours(T5_SMALL, "balanced").seconds, "words/s")
+        default = ours(T5_SMALL, "balanced")
+        yield Figure("Dragoman, balanced (the default)", words / default.seconds, "words/s")
+        yield Figure("  times Argos", peer.seconds / default.seconds, at_least=2)
         yield Figure("  chrF, less Argos's", chrf(output, rows) - peer_chrf)
         for preset in ("fast", "balanced"):
             base = ours(T5_BASE, preset)
