@@ -35,19 +35,17 @@ _ACME = ["tm import Acme acme.tmx", "glossary import Acme terms.xlsx"]
 GIVEN = {
     "reference/checks": _EDITED,
     "reference/evaluation": _ACME,
-    "reference/examples": [*_ACME, "project new Pumps manual.docx --to de"],
-    "reference/fixing": [
+    "reference/glossaries": ["project new 'Acme manual' job.xlf"],
+    "reference/library": [*_PROJECT, "project new Leaflet leaflet.docx --to de --client Acme"],
+    "reference/llm": [
+        "models add any-model.gguf",
         *_EDITED,
         "project edit Manual 10 'Das Wasser darf nicht wärmer als 53 °C sein.'",
-        "server set http://localhost",
     ],
-    "reference/llm": ["models add any-model.gguf"],
-    "reference/privacy-and-backups": [*_PROJECT, "project new Leaflet leaflet.docx --to de --client Acme"],
+    "reference/memories": ["project new Pumps manual.docx --to de"],
     "reference/projects": _ACME[:1],
     "reference/review": [*_EDITED, "project edit Manual 14 'Lassen Sie das Kabel ersetzen.'"],
     "reference/risk": ["project new Manual letter.docx --from en --to de", "project translate Manual"],
-    "reference/term-extraction": ["project new 'Acme manual' job.xlf"],
-    "reference/troubleshooting": [*_PROJECT, "library backup"],
 }
 
 

@@ -58,6 +58,7 @@ class Page:
 
 
 PAGES = {page.name: page for page in map(Page, [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))])}
+GUIDE = [page for name, page in PAGES.items() if name.startswith("guide/")]
 each_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 
 

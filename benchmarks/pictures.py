@@ -1,8 +1,8 @@
 """Take the guide's pictures, by doing the example job in the real window, off screen.
 
-Run it with the project's Python, and with t5-small and the encoder installed (DRAGOMAN_MODELS names their folder).
-It works in a temporary library, and finds everything by the words that a translator sees. The pictures are set in
-the system's sans-serif font; the committed ones are in Noto Sans.
+Run it with `python -m benchmarks.pictures`, once the tests have installed t5-small and the encoder. It works in a
+temporary library, and finds everything by the words that a translator sees. The pictures are set in the system's
+sans-serif font; the committed ones are in Noto Sans.
 """
 
 import json
@@ -15,23 +15,18 @@ from pathlib import Path
 from typing import TypeVar
 
 import docx
-from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, QRect, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QRect, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QWidget
 
+from benchmarks.driving import pause
 from dragoman.gui.application import open_window
+from tests.support import MODELS, ROOT
 
-DOCS = Path(__file__).resolve().parents[1]
-EXAMPLES, IMAGES = DOCS.parent / "examples", DOCS / "images"
+EXAMPLES, IMAGES = ROOT / "examples", ROOT / "docs/images"
 PATIENCE = 90  # seconds
 Widget = TypeVar("Widget", bound=QWidget)
-
-
-def pause(seconds: float) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
 
 
 def wait_until(condition: Callable[[], object], what: str) -> None:
@@ -143,6 +138,7 @@ def open_example_window(folder: Path) -> Translator:
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={folder / 'screen.json'}"
     os.environ["QT_LOGGING_RULES"] = "default.warning=false"
     os.environ["DRAGOMAN_HOME"] = str(folder / "library")
+    os.environ["DRAGOMAN_MODELS"] = str(MODELS)
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
     application = QApplication([])
     application.setCursorFlashTime(0)
@@ -241,7 +237,7 @@ def build_resources(me: Translator, folder: Path) -> None:
     me.click("Close")
 
     me.command("extract terms")
-    me.wait_for("left out")
+    me.wait_for("accepted")
     me.photograph("extract-terms")
     me.click("Close")
 
