@@ -1,6 +1,7 @@
 """Make or update a translation of the window, for Qt Linguist: python packaging/translations.py dragoman_de.ts
 
-Qt's lupdate finds the window's own texts. The messages of the catalogue are handed to it as a second source.
+Qt's lupdate finds the window's own texts. The catalogue's messages, and the names of the checks and of the MQM
+categories, are handed to it as a second source.
 """
 
 import subprocess
@@ -12,7 +13,9 @@ from tempfile import TemporaryDirectory
 import PySide6
 
 from dragoman import gui
-from dragoman.gui.language import MESSAGES
+from dragoman.gui.language import MESSAGES, NAMES
+from dragoman.quality.checks import CHECKS
+from dragoman.quality.mqm import CATEGORIES
 from dragoman_messages.message import CATALOGUE, Front, template_of
 
 
@@ -26,6 +29,8 @@ def update_translation(path: Path) -> None:
     codes = [code for each in catalogues for code in tomllib.loads(each.read_text("utf-8"))]
     # A comment that begins with #: is shown to the translator.
     calls = [f"#: {code}\nQT_TRANSLATE_NOOP({MESSAGES!r}, {template_of(code, Front.WINDOW)!r})\n" for code in codes]
+    names = {check.name for check in CHECKS} | {name for each in CATEGORIES.values() for name in (each.name, str(each))}
+    calls += [f"QT_TRANSLATE_NOOP({NAMES!r}, {name!r})\n" for name in sorted(names)]
     with TemporaryDirectory() as folder:
         messages = Path(folder, "messages.py")
         messages.write_text("".join(calls), "utf-8")

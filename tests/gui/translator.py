@@ -125,7 +125,7 @@ class Translator:
         for name, answer in {
             "getOpenFileName": (str(path), ""),
             "getSaveFileName": (str(path), ""),
-            "getOpenFileNames": ([str(path)], ""),
+            "getOpenFileNames": ([str(path)] if path else [], ""),
             "getExistingDirectory": str(path),
         }.items():
             self.monkeypatch.setattr(QFileDialog, name, lambda *_, answer=answer, **__: answer)

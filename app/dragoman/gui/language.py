@@ -9,7 +9,8 @@ from dragoman_messages.message import Front, word
 from dragoman_messages.templates import PluralRule, english_plural, fill
 from dragoman_models.folders import home_folder
 
-MESSAGES = "Messages"  # the context of the catalogue's templates in a translation; the window's own texts have none
+# The contexts in a translation of the catalogue's templates and of names. The window's own texts have none.
+MESSAGES, NAMES = "Messages", "Names"
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 
 
@@ -20,6 +21,11 @@ def tr(template: str, /, **values: object) -> str:
     """
     shown = {name: worded(value) if isinstance(value, str) else value for name, value in values.items()}
     return fill(_translated("", template), shown, _plural_rule())
+
+
+def tr_name(name: str) -> str:
+    """Return the name of a check or of an MQM category in the user's language."""
+    return _translated(NAMES, name)
 
 
 def worded(message: str) -> str:

@@ -22,7 +22,7 @@ from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import Sampled
 from dragoman.gui.editor.session import Session
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import tr, tr_name, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.panels.table import Panels
@@ -366,7 +366,7 @@ class ProjectCommands:
         if failures:
             raise_panel(self._panels.findings, focus=False)
             segments = len(set().union(*failures.values()))
-            kinds = [f"{check} {count:,}" for check, count in counts.items()]
+            kinds = [f"{tr_name(check)} {count:,}" for check, count in counts.items()]
             told = tr("Findings in {count:# segment|# segments}: {kinds}", count=segments, kinds=kinds)
             self._banner.say(told, Offer(tr("By kind…"), self._filter_bar.show_kinds))
         else:

@@ -1,6 +1,7 @@
 """A reviewer's marks, by the error types and severities of MQM Core (themqm.org)."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -67,12 +68,12 @@ CATEGORIES = {
 }
 
 
-def categories_like(typed: str) -> list[Category]:
+def categories_like(typed: str, translate: Callable[[str], str] = str) -> list[Category]:
     """Return the categories with a word that begins with each typed one. Own names go before dimensions'."""
     wanted = _words(typed)
 
     def fits(name: str) -> bool:
-        return all(any(word.startswith(start) for word in _words(name)) for start in wanted)
+        return all(any(word.startswith(start) for word in _words(translate(name))) for start in wanted)
 
     found = [category for category in CATEGORIES.values() if fits(str(category))]
     return sorted(found, key=lambda each: (not each.key.startswith("-".join(wanted)), not fits(each.name)))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import ReadOnlyTable
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, field, form, label, yielding
 from dragoman.quality.mqm import Category, MqmSeverity, categories_like
 
@@ -75,9 +75,9 @@ class MarkDialog(Dialog):
         return False
 
     def _narrow(self, typed: str) -> None:
-        self._found = categories_like(typed)
+        self._found = categories_like(typed, tr_name)
         self.table.fill_with(
-            [(worded(each.name), worded(each.dimension)) for each in self._found], tr("No category begins like that.")
+            [(tr_name(each.name), tr_name(each.dimension)) for each in self._found], tr("No category begins like that.")
         )
         self.table.selectRow(0)
 

@@ -12,7 +12,7 @@ from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.marking import ERROR_SEVERITIES
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import tr, tr_name, worded
 from dragoman.gui.widgets import ValueBox, label, row
 from dragoman.operations.reports import measure_effort, save_report
 from dragoman.projects.reports.effort import Effort, effort_report
@@ -121,7 +121,7 @@ class ScorecardDialog(_ReportDialog):
         lines = []
         for error in card.errors:
             mark, severity = error.mark, ERROR_SEVERITIES[error.mark.severity]
-            lines.append((error.number, mark.category.name, severity, mark.wording, mark.note, error.target))
+            lines.append((error.number, tr_name(mark.category.name), severity, mark.wording, mark.note, error.target))
         self.errors.fill_with(lines, tr("No error has been marked."))
 
     def _go_to(self, at: int) -> None:
@@ -159,4 +159,4 @@ class EffortDialog(_ReportDialog):
 
 
 def _shown(rows: Sequence[Sequence[object]]) -> list[list[str]]:
-    return [[cell if isinstance(cell, str) else figure(cell) for cell in cells] for cells in rows]
+    return [[tr_name(cell) if isinstance(cell, str) else figure(cell) for cell in cells] for cells in rows]

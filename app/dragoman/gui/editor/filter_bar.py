@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.work import Background
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
-from dragoman.gui.language import tr
+from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
 from dragoman.projects.checks.checking import SPELLING
 from dragoman.projects.filtering import Filter, Search, SearchSide
@@ -130,7 +130,7 @@ class FilterBar(QWidget):
     def offer_checks(self, counts: Mapping[str, int]) -> None:
         """Show what the checks found, and put each check that objected on the list."""
         checks = {
-            Failing(check=check): tr("Check: {check} ({count:,})", check=check, count=count)
+            Failing(check=check): tr("Check: {check} ({count:,})", check=tr_name(check), count=count)
             for check, count in counts.items()
         }
         self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - {SPELLING} else next(iter(checks), None))

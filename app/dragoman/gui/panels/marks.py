@@ -9,7 +9,7 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.marking import ERROR_SEVERITIES, MarkDialog
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import tr, tr_name
 from dragoman.gui.messages import guarded
 from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.widgets import button, column, row
@@ -85,7 +85,8 @@ class MarksPanel(QWidget):
     def _card(self, mark: ErrorMark, segment: Row) -> Card:
         job = self._session.project.job
         language = job.source_language if mark.in_source else job.target_language
-        heading = tr("{category}, {severity}", category=mark.category.name, severity=_SIGNS[mark.severity].name.lower())
+        category, severity = tr_name(mark.category.name), _SIGNS[mark.severity].name.lower()
+        heading = tr("{category}, {severity}", category=category, severity=severity)
         lines = [whole(heading, Look.STRONG), whole(mark.wording, Look.MARKED, language)]
         if mark.note:
             lines.append(whole(mark.note))
