@@ -13,8 +13,8 @@ from lxml import etree
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.export import translated_bytes
+from dragoman.formats.table import FORMATS
 from dragoman.formats.units import Origin, Remark, Status, Translation
-from dragoman.formats.xliff import FORMATS
 from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.text.tagged import Text
@@ -22,7 +22,8 @@ from tests.formats.test_contract import FILES, SAMPLES, each, opened
 from tests.formats.xliff.support import NAMESPACES
 
 SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
-EXTENSIONS = {extension for row in FORMATS for extension in row.extensions}
+NAMES = {"XLIFF", "SDLXLIFF", "SDLPPX", "MQXLIFF", "MQXLZ", "MXLIFF", "TXLF"}
+EXTENSIONS = {extension for row in FORMATS if row.name in NAMES for extension in row.extensions}
 XLIFF_FILES = [path for path in FILES if path.suffix in EXTENSIONS]
 TRADOS_ORDER = {
     "doc-info": ["rep-defs", "cmt-defs", "cmt-meta-defs", "rev-defs"],

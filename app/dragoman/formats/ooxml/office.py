@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from dragoman.formats.document import Document, Skipped, Slot, UnfitError
+from dragoman.formats.elements import is_inside
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
@@ -125,14 +126,12 @@ class OfficeDocument(Document):
             root = self.package.root(part)
             yield from self.read_drawing(part, root)
             for element in root.iter("{*}v", "{*}pt"):
-                is_cached = next(element.iterancestors(*_CACHES), None) is not None
-                is_typed = next(element.iterancestors("{*}tx", "{*}strLit"), None) is not None
-                if len(element) or not (is_cached or is_typed):
+                is_cached = is_inside(element, *_CACHES)
+                if len(element) or not (is_cached or is_inside(element, "{*}tx", "{*}strLit")):
                     continue
                 label = Value(part, element)
                 if not (is_cached and self.follows_cells(label)):
-                    is_data_label = next(element.iterancestors(*_LABEL_CACHES), None) is not None
-                    address = self.next_address(f"{part}/other" if is_data_label else part)
+                    address = self.next_address(f"{part}/other" if is_inside(element, *_LABEL_CACHES) else part)
                     yield from self.offer(label, address, if_worded=True)
             yield from self._read_graphics(part)
 

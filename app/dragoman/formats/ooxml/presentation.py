@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from dragoman.formats.document import Slot
+from dragoman.formats.elements import attribute, ensure_child, is_inside, relationship_id, whole_number
 from dragoman.formats.ooxml.drawings import DrawingParagraph
-from dragoman.formats.ooxml.elements import ensure_child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument, note_properties
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.runs.paragraphs import TargetLanguage, Value
@@ -35,17 +35,15 @@ class Presentation(OfficeDocument):
                 for comment in self.package.root(part).iter("{*}text"):
                     yield from self.offer(Value(part, comment), self.next_address(part))
         yield from self._read_templates(self.main)
-        for section in root.iter("{*}section"):
-            yield from self.offer_attributes(self.main, section, ("name",))
-        for show in root.iter("{*}custShow"):
-            yield from self.offer_attributes(self.main, show, ("name",))
+        for element in (*root.iter("{*}section"), *root.iter("{*}custShow")):
+            yield from self.offer_attributes(self.main, element, ("name",))
         note_properties(self.package, self.skipped)
         if self.package.related(self.main, "vbaProject"):
             self.skipped.add(Message("office.macros"))
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
-        if next(element.iterancestors("{*}cSld"), None) is not None:
+        if is_inside(element, "{*}cSld"):
             paragraph.inherited_alignment = partial(_inherited_alignment, self.package, self.main, part)
         return paragraph
 
@@ -73,9 +71,8 @@ class Presentation(OfficeDocument):
 
 
 def _inherited_alignment(package: OfficePackage, main: str, part: str, paragraph: Element) -> str:
-    own = paragraph.find("{*}pPr")
-    level = "0" if own is None else own.get("lvl", "0")
-    name = f"{{*}}lvl{int(level) + 1 if level.isdecimal() and len(level) == 1 else 1}pPr"
+    level = whole_number(attribute(paragraph.find("{*}pPr"), "lvl"), 0)
+    name = f"{{*}}lvl{level + 1 if level < 10 else 1}pPr"
     levels = (found for styles in _list_styles(package, main, part, paragraph) for found in styles.iterchildren(name))
     return next(filter(None, (found.get("algn") for found in levels)), "l")
 
@@ -107,4 +104,6 @@ def _list_styles(package: OfficePackage, main: str, part: str, paragraph: Elemen
 def _placeholder_kind(placeholder: Element) -> str:
     """Return the kind of the master's placeholder that this one takes after."""
     kind = placeholder.get("type", "")
-    return "title" if kind in ("title", "ctrTitle") else kind if kind in _MARGINAL else "body"
+    if kind in ("title", "ctrTitle"):
+        return "title"
+    return kind if kind in _MARGINAL else "body"

@@ -5,7 +5,8 @@ from posixpath import dirname, join, normpath
 from urllib.parse import unquote
 
 from dragoman.formats.document import Slot
-from dragoman.formats.publishing.packages import Place, XmlPackage
+from dragoman.formats.elements import Place, is_inside
+from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.publishing.web_page import HtmlPage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.textual.html_reader import note_left_alone
@@ -51,7 +52,7 @@ class Epub(XmlPackage):
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter("{*}title", "{*}description", "{*}subject", "{*}text", "{*}reference"):
-            if next(element.iterancestors("{*}docAuthor"), None) is None:
+            if not is_inside(element, "{*}docAuthor"):
                 yield element, "title" if element.tag.endswith("reference") else None
 
     def paragraph(self, part: str, place: Place) -> Paragraph:

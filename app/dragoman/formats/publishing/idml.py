@@ -8,6 +8,7 @@ from itertools import chain, groupby
 from lxml import etree
 
 from dragoman.formats.document import Slot
+from dragoman.formats.elements import Place
 from dragoman.formats.publishing.idml_styles import (
     USES,
     GeneratedText,
@@ -16,7 +17,7 @@ from dragoman.formats.publishing.idml_styles import (
     language_of,
     name_of,
 )  # fmt: skip
-from dragoman.formats.publishing.packages import Place, XmlPackage
+from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
-from dragoman.formats.publishing.packages import Place
+from dragoman.formats.elements import Place
 from dragoman.formats.runs.paragraphs import Value, split_at_codes
 from dragoman.formats.runs.passages import Piece
 from dragoman.formats.runs.protected import Protection, protection_of

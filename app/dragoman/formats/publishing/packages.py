@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot
+from dragoman.formats.elements import Place
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.text.markup import Element, parse_xml, serialised
 from dragoman_messages.message import Message
-
-Place = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
 
 
 class XmlPackage(Document):

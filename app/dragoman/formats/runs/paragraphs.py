@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from dragoman.formats.document import Slot, UnfitError
+from dragoman.formats.elements import set_text_at, text_at
 from dragoman.formats.runs.formatting import UNSTYLED
 from dragoman.formats.runs.passages import NonText, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
 from dragoman.formats.units import Translation, Unit
@@ -118,7 +119,7 @@ class Value(Paragraph):
 
     def __init__(self, part: str, element: Element, name: str | None = None, max_length: int | None = None) -> None:
         self.element, self.name, self.max_length = element, name, max_length
-        super().__init__(part, self._read((element.get(name) if name else element.text) or ""))
+        super().__init__(part, self._read(text_at(element, name)))
 
     def stored(self) -> str:
         """Return the string as the file stores it: with its translations, its codes and its escapes."""
@@ -128,10 +129,7 @@ class Value(Paragraph):
         return text
 
     def rebuild(self, target: TargetLanguage) -> None:
-        if self.name:
-            self.element.set(self.name, self.stored())
-        else:
-            self.element.text = self.stored()
+        set_text_at(self.element, self.name, self.stored())
 
     def _read(self, text: str) -> list[Piece]:
         return [Words(text.replace("\r\n", "\n"), UNSTYLED)]

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dragoman.formats.document import Document, Fault, SeveralLanguagesError, Slot, UnfitError
+from dragoman.formats.elements import is_inside
 from dragoman.formats.escaping import declared_by_origin, escaping
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.formats.xliff import memoq, phrase, trados, wordfast
@@ -178,7 +179,7 @@ class Xliff(Document):
     def _note_skipped(self, other_files: int) -> None:
         files = [file.file for file in self._chosen]
         inside_tags = (sub for file in files for sub in file.iter("{*}sub") if not sub.get("xid"))
-        in_sources = (sub for sub in inside_tags if next(sub.iterancestors("{*}source"), None) is not None)
+        in_sources = (sub for sub in inside_tags if is_inside(sub, "{*}source"))
         self.skipped.count("xliff.other-languages", other_files)
         self.skipped.count("office.embedded-objects", sum(1 for file in files for _ in file.iter("{*}bin-unit")))
         self.skipped.count("xliff.texts-inside-tags", sum(bool(text_of(sub).strip()) for sub in in_sources))

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from dragoman.formats.elements import set_attributes
 from dragoman.formats.units import Status, Translation
 from dragoman.formats.xliff.codes import ALONE, Code, Token, write_tokens
 from dragoman.formats.xliff.labels import OWN_TYPE
 from dragoman.formats.xliff.version1 import OWN_DATATYPE, add_notes, qualifier_of, state_of
-from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import XML_SPACE, Element, xml_safe
 from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text

@@ -4,10 +4,10 @@ from uuid import uuid4
 
 from lxml import etree
 
+from dragoman.formats.elements import set_attributes
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import XliffParagraph, is_true, iso_time, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1, add_notes
-from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element, text_of
 from dragoman_messages.message import Message
 

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from lxml import etree
 
+from dragoman.formats.elements import ensure_child, set_attributes
 from dragoman.formats.units import Origin, Remark, Status
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import XliffParagraph, XliffSegment, is_true, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1
-from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element, local, text_of
 
 NAMESPACE = "http://www.memsource.com/mxlf/2.0"
@@ -18,6 +18,7 @@ _M = f"{{{NAMESPACE}}}"
 
 _NAME = r"(?:[0-9]+|[biuBIU_^]{1,5})"
 _CODE = re.compile(rf"(\{{{_NAME}>|<{_NAME}\}}|\{{(?:[0-9]+|j)\}})")
+_STATUSES = {0: Status.NEW, 1: Status.CONFIRMED}  # by the step that confirmed it; a later one is a review
 _OWN_USERS = 2_000_000_000  # the ids of users added here begin above any that Phrase has given out
 
 
@@ -35,7 +36,7 @@ class PhraseDialect(Version1):
         # The step of the workflow in which it was confirmed.
         step = positive(unit.get(f"{_M}confirmed")) or 0
         for segment in paragraph.segments:
-            segment.status = Status.REVIEWED if step > 1 else Status.CONFIRMED if step else Status.NEW
+            segment.status = _STATUSES.get(step, Status.REVIEWED)
             if 0 < step < self._step:
                 # It is still to be confirmed in this step. A memory takes it all the same, as a person did so before.
                 segment.status, segment.was_unstated = Status.DRAFT, True
@@ -118,9 +119,7 @@ class PhraseDialect(Version1):
 
     def _user_id(self, name: str) -> str:
         """Return the id under which the file lists the person, who is added to the list if need be."""
-        if (extra := self.root.find(f"{_M}extra")) is None:
-            extra = etree.Element(f"{_M}extra")
-            self.root.insert(0, extra)  # the standard's schema allows nothing after the last file
+        extra = ensure_child(self.root, f"{_M}extra")  # first, as the standard allows nothing after the last file
         if (users := extra.find(f"{_M}users")) is None:
             users = etree.SubElement(extra, f"{_M}users")
         for user in users:
@@ -141,6 +140,6 @@ def _content(mark: Element | None) -> str:
 
 
 def _code(notation: str, marks: dict[str, Element]) -> Code:
-    edge = OPEN if notation.endswith(">") else CLOSE if notation.startswith("<") else ALONE
+    edge = {"{>": OPEN, "<}": CLOSE, "{}": ALONE}[notation[0] + notation[-1]]
     name = notation[1:-1]
     return Code(edge, "phrase", name, native=notation, described_as=_content(marks.get(name)))

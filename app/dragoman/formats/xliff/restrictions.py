@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
+from dragoman.formats.elements import whole_number
 from dragoman.text.markup import Element
 from dragoman_messages.message import Message
 
@@ -47,7 +48,7 @@ class Rule(NamedTuple):
     owner: Element
     test: str
     wording: str
-    occurs: int | None = None
+    occurs: int = 0  # how often exactly, if the rule says
     minds_case: bool = True
     needs_source: bool = False  # it holds only where the source meets it
 
@@ -66,10 +67,9 @@ class Rule(NamedTuple):
 def rules_in(holder: Element, unit: Element) -> Iterator[tuple[Rule, bool]]:
     """Yield the rules that a file, a group or the unit sets for the unit, each with whether it is switched on."""
     for element in holder.iterfind(f"{_VALIDATION}validation/{_VALIDATION}rule"):
-        count = element.get("occurs", "")
-        occurs = int(count) if count.isdecimal() and len(count) < 9 else None
+        occurs = whole_number(element.get("occurs"), 0)
         flags = element.get("caseSensitive") != "no", element.get("existsInSource") == "yes"
         for test in _TESTS:
             if wording := element.get(test):
-                rule = Rule(unit, test, wording, occurs if test == "isPresent" else None, *flags)
+                rule = Rule(unit, test, wording, occurs if test == "isPresent" else 0, *flags)
                 yield rule, element.get("disabled") != "yes"

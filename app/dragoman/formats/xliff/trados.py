@@ -6,12 +6,12 @@ from uuid import uuid4
 
 from lxml import etree
 
+from dragoman.formats.elements import add_after, child, ensure_child, set_attributes
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import AUTHOR, XliffParagraph, XliffSegment, is_true, now, positive, time_of
 from dragoman.formats.xliff.restrictions import CHARACTERS
 from dragoman.formats.xliff.version1 import Version1, markers_in
-from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import Element, namespace, text_of
 from dragoman_messages.message import Message
 
@@ -154,9 +154,7 @@ class Trados(Version1):
             seen.add(name)
 
     def _add_comments(self, target: Element, comments: tuple[Remark, ...]) -> None:
-        if (information := self.root.find(f"{_SDL}doc-info")) is None:
-            information = etree.Element(f"{_SDL}doc-info")
-            self.root.insert(0, information)
+        information = ensure_child(self.root, f"{_SDL}doc-info")
         if (definitions := information.find(f"{_SDL}cmt-defs")) is None:
             definitions = etree.SubElement(information, f"{_SDL}cmt-defs")
             if (later := next(information.iterchildren(f"{_SDL}cmt-meta-defs", f"{_SDL}rev-defs"), None)) is not None:

@@ -6,10 +6,10 @@ from itertools import count, pairwise
 
 from lxml import etree
 
+from dragoman.formats.elements import add_after, child, ensure_child, set_attributes
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, XliffDialect, XliffParagraph, XliffSegment, iso_time, now, positive
 from dragoman.formats.xliff.restrictions import CHARACTERS, LINES
-from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, namespace, text_of, xml_safe
 from dragoman_messages.message import Message
 
@@ -147,12 +147,7 @@ def _record_state(paragraph: XliffParagraph, target: Element) -> None:
 
 def _add_phase(file: Element, person: str, process: str) -> str:
     """Add a phase to the file's header, and return its name."""
-    if (header := child(file, "header")) is None:
-        header = file.makeelement(namespace(file) + "header")
-        file.insert(0, header)
-    if (phases := child(header, "phase-group")) is None:
-        phases, skeleton = file.makeelement(namespace(file) + "phase-group"), child(header, "skl")
-        header.insert(0 if skeleton is None else header.index(skeleton) + 1, phases)
+    phases = ensure_child(ensure_child(file, "header"), "phase-group", ("skl", "phase-group"))
     taken = {phase.get("phase-name") for phase in phases}
     name = next(name for number in count(1) if (name := f"{process}-{number}") not in taken)
     details = {"phase-name": name, "process-name": process, "contact-name": person, "date": iso_time(now())}

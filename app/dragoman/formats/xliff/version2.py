@@ -4,12 +4,12 @@ from itertools import pairwise
 
 from lxml import etree
 
+from dragoman.formats.elements import add_after, child, set_attributes
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import XliffDialect, XliffParagraph, XliffSegment, iso_time, positive, time_of
 from dragoman.formats.xliff.restrictions import CHARACTERS, Rule, rules_in
 from dragoman.formats.xliff.version1 import comments_of
-from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 from dragoman_messages.message import Message
 

@@ -2,10 +2,10 @@
 
 from xml.sax.saxutils import quoteattr
 
+from dragoman.formats.elements import set_attributes
 from dragoman.formats.units import Origin, Status
 from dragoman.formats.xliff.dialect import XliffParagraph, is_true, now, positive
 from dragoman.formats.xliff.version1 import Version1
-from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element
 
 NAMESPACE = "http://www.gs4tr.org/schema/xliff-ext"

@@ -4,7 +4,7 @@ import codecs
 import re
 
 from dragoman.text.decoding import decode
-from dragoman.text.markup import Element, namespace, parse_xml, serialised
+from dragoman.text.markup import parse_xml, serialised
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -51,29 +51,3 @@ class XmlFile:
 def _hidden(reference: re.Match[bytes]) -> bytes:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     return b"&#x%X;" % TO_TREE[code] if code in TO_TREE else reference[0]
-
-
-def child(element: Element, name: str) -> Element | None:
-    return next(element.iterchildren(namespace(element) + name), None)
-
-
-def add_after(previous: Element, name: str) -> Element:
-    """Add a new element after another, indented as that one is."""
-    element = previous.makeelement(name)
-    element.tail = previous.tail
-    before = previous.getprevious()
-    parent = previous.getparent()
-    previous.addnext(element)
-    previous.tail = before.tail if before is not None else None if parent is None else parent.text
-    if previous.tail and not previous.tail.isspace():
-        previous.tail = None
-    return element
-
-
-def set_attributes(element: Element, values: dict[str, str | None]) -> None:
-    """Set attributes, removing those whose value is None."""
-    for name, value in values.items():
-        if value is not None:
-            element.set(name, value)
-        elif name in element.attrib:
-            del element.attrib[name]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dragoman.formats.ooxml.elements import relationship_id
+from dragoman.formats.elements import relationship_id, whole_number
 from dragoman.formats.ooxml.excel.pivots import PivotCache
 from dragoman.formats.ooxml.excel.strings import text_in, unescaped
 from dragoman.formats.ooxml.package import OfficePackage
@@ -107,7 +107,7 @@ class Calculation:
         arrays: list[tuple[Cell, Formula]] = []
         worded = row_number = 0
         for row in root.iterfind(f"{x}sheetData/{x}row"):
-            row_number = _number(row.get("r"), row_number + 1)
+            row_number = whole_number(row.get("r"), row_number + 1)
             known, passed = "", 0  # the last address that a cell of the row gave, and the cells since
             for element in row.iterchildren(x + "c"):
                 address = element.get("r")
@@ -200,7 +200,7 @@ class Calculation:
             self.dependencies.add_choices(site.cells, flows[0])
         operator = rule.get("operator", "between")
         if rule.get("type") == "textLength" and formulas and operator in ("between", "lessThan", "lessThanOrEqual"):
-            bound = _number(formulas[-1], 0)
+            bound = whole_number(formulas[-1], 0)
             self.dependencies.limit(site.cells, bound - 1 if operator == "lessThan" else bound)
 
     def _add_table_rules(self, table: SheetTable) -> None:
@@ -213,7 +213,7 @@ class Calculation:
         for each in self._package.root(part).iter("{*}autoFilter"):
             area = area_of(each.get("ref", ""), sheet) or Area(sheet, top=0)
             for rule in each.iterchildren("{*}filterColumn"):
-                column = area._replace(top=area.top + 1).column(_number(rule.get("colId"), 0))
+                column = area._replace(top=area.top + 1).column(whole_number(rule.get("colId"), 0))
                 cells = frozenset({column})
                 for chosen in rule.iterchildren("{*}filters"):
                     self.filters.append(AutoFilter(part, chosen, column))
@@ -233,7 +233,3 @@ def _array_formulas(element: Element, formula: Formula, whole: Area) -> Iterator
         edges = f"OFFSET({THIS_CELL},-1,0),OFFSET({THIS_CELL},0,-1)"
         inputs = (area_of(element.get(name, ""), whole.sheet) for name in ("r1", "r2"))
         yield from ((Cell(area, flow=NO_TEXT), Formula(edges, Site.of(whole))) for area in (whole, *inputs) if area)
-
-
-def _number(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else default

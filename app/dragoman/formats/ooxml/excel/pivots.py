@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dragoman.formats.ooxml.elements import relationship_id
+from dragoman.formats.elements import relationship_id
 from dragoman.formats.ooxml.excel.strings import rename, unescaped
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import fingerprint
+from dragoman.formats.elements import fingerprint
 from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, split_at_codes
 from dragoman.formats.runs.passages import Piece, Words

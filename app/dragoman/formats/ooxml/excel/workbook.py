@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import cached_property, partial
 
 from dragoman.formats.document import Fault, Slot
-from dragoman.formats.ooxml.elements import ensure_child
+from dragoman.formats.elements import ensure_child, whole_number
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
 from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
@@ -294,9 +294,8 @@ def _move_mentions(comment: Value) -> None:
     for mentions in list(comment.element.itersiblings("{*}mentions")):
         names: dict[Element, bytes] = {}
         for mention in mentions:
-            start, length = mention.get("startIndex", ""), mention.get("length", "")
-            is_valid = start.isdecimal() and length.isdecimal()
-            names[mention] = source[2 * int(start) :][: 2 * int(length)] if is_valid else b""
+            start = whole_number(mention.get("startIndex"), len(source))
+            names[mention] = source[2 * start :][: 2 * whole_number(mention.get("length"), 0)]
         # Each place is used once, and by the longest name first, as @Ann also begins @Anna.
         for mention, name in sorted(names.items(), key=lambda pair: -len(pair[1])):
             if name and name in target:

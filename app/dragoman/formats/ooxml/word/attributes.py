@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.elements import attribute, is_inside
 from dragoman.formats.ooxml.word.wording import fitted_to_picture
 from dragoman.formats.runs.paragraphs import Value, split_at_codes
 from dragoman.formats.runs.passages import Piece
@@ -64,7 +64,7 @@ def values_of(part: str, element: Element) -> Iterator[tuple[Value, bool]]:
     numbered, others = _NUMBERED.get(name, ()), _OTHERS.get(name, ())
     if element.tag.startswith(VML):
         numbered, others = ("alt", "string"), ("title",) if name != "imagedata" and name != "fill" else ()
-    elif name == "cNvPr" and next(element.iterancestors("{*}wgp", "{*}wpc"), None) is not None:
+    elif name == "cNvPr" and is_inside(element, "{*}wgp", "{*}wpc"):
         numbered = _NUMBERED["docPr"]
     elif name == "default" and (form := element.getparent()) is not None and local(form.tag) == "textInput":
         others = ("val",) if attribute(form.find("{*}type"), "val") in ("", "regular") else ()

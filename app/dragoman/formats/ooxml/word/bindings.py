@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.elements import attribute, set_text_at, text_at
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.ooxml.word.instructions import classify
 from dragoman.formats.ooxml.word.outline import Outline, Source, shown_text
@@ -41,7 +41,7 @@ class StoredText(NamedTuple):
 
     @property
     def text(self) -> str:
-        return (self.element.get(self.name) if self.name else self.element.text) or ""
+        return text_at(self.element, self.name)
 
 
 class Bindings:
@@ -83,16 +83,10 @@ class Bindings:
                 if before.split() == original.split() or (element not in outline.fields and not has_letters(original))
             }
             if new := next((text for element, text in now.items() if text != texts[element]), None):
-                self._set(stored, new)
+                set_text_at(stored.element, stored.name, new)
+                self._package.edited.add(stored.part)
                 others = (element for element, text in now.items() if text != new and element not in outline.fields)
                 yield from ((element, new) for element in others)
-
-    def _set(self, stored: StoredText, text: str) -> None:
-        if stored.name:
-            stored.element.set(stored.name, text)
-        else:
-            stored.element.text = text
-        self._package.edited.add(stored.part)
 
     def _named(self) -> Iterator[tuple[Source, StoredText]]:
         package = self._package

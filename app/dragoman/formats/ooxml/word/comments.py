@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import attribute, relationship_id
+from dragoman.formats.elements import attribute, relationship_id
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.units import Remark
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, xml_safe

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 import regex
 
 from dragoman.formats.document import Fault, Slot
+from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
-from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.office import OfficeDocument, note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
 from dragoman.formats.ooxml.word.bindings import Bindings

@@ -5,7 +5,7 @@ from functools import reduce
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import ensure_child
+from dragoman.formats.elements import ensure_child
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS
 from dragoman.formats.ooxml.word.writing import RUN_ORDER, language_attribute
 from dragoman.formats.runs.paragraphs import TargetLanguage

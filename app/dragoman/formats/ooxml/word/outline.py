@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.word.instructions import NESTED, argument, ends_in_wording, name_of
 from dragoman.text.markup import XML_SPACE, Element, local, text_of
 

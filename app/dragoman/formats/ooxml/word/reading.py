@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.word.instructions import (
     NESTED,
     OpenField,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import accumulate
 
-from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.word.attributes import ListLabel
 from dragoman.formats.ooxml.word.bindings import StoredText
 from dragoman.formats.ooxml.word.instructions import COMPARING, NESTED, Argument, argument, arguments, classify, escaped

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from dragoman.formats.document import Skipped
+from dragoman.formats.elements import is_inside
 from dragoman.formats.ooxml.office import count_unoffered
 from dragoman.formats.ooxml.word.instructions import classify
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline
@@ -15,6 +16,7 @@ _FROM_OUTSIDE = {"INCLUDETEXT", "INCLUDE", "LINK", "DDE", "DDEAUTO", "DATABASE",
 # Their results show data, or follow wording that is offered.
 _FOLLOWING = {"MERGEFIELD", "GREETINGLINE", "ADDRESSBLOCK", "REF", "STYLEREF", "SEQ", "PAGE", "INFO"}
 _WORD = re.compile(r"[^\W\d_]{3}")
+_COPY = "{*}Fallback"  # repeats shapes for older programs
 _ELEMENTS = {
     "del": "office.tracked-deletions", "rt": "office.ruby-readings", "control": "office.activex-controls",
     "altChunk": "office.embedded-documents", "subDoc": "office.embedded-documents", "contentPart": "office.handwriting",
@@ -26,10 +28,10 @@ def count_skipped(stories: Iterable[Element], outline: Outline, skipped: Skipped
         count_unoffered(story, skipped)
         for element in story.iter(*(f"{{*}}{name}" for name in _ELEMENTS)):
             name = local(element.tag)
-            if not _is_copy(element) and (name != "del" or has_letters(text_of(element))):
+            if not is_inside(element, _COPY) and (name != "del" or has_letters(text_of(element))):
                 skipped.count(_ELEMENTS[name])
     for field in outline.fields.values():
-        if field.is_shown and (code := _skipped_code(field, outline)) and not _is_copy(field.element):
+        if field.is_shown and (code := _skipped_code(field, outline)) and not is_inside(field.element, _COPY):
             skipped.count(code)
 
 
@@ -47,7 +49,3 @@ def _skipped_code(field: FieldSpan, outline: Outline) -> str | None:
     if kind is TagKind.CONTENT and (is_spelt_out or not is_following) and _WORD.search(text):
         return "office.computed-fields"
     return None
-
-
-def _is_copy(element: Element) -> bool:
-    return next(element.iterancestors("{*}Fallback"), None) is not None

@@ -8,7 +8,7 @@ from itertools import chain
 
 import regex
 
-from dragoman.formats.ooxml.elements import attribute, fingerprint
+from dragoman.formats.elements import attribute, fingerprint
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.protected import Protection, protection_of
 from dragoman.text.markup import Element, local

@@ -7,6 +7,7 @@ from posixpath import basename, dirname, join
 import regex
 
 from dragoman.formats.document import Slot, UnfitError
+from dragoman.formats.elements import Place, text_at
 from dragoman.formats.publishing.odf.names import (
     DC,
     DRAW,
@@ -29,7 +30,7 @@ from dragoman.formats.publishing.odf.other_wording import (
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
 from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
 from dragoman.formats.publishing.odf.styles import Styles, default_language, set_direction, set_language
-from dragoman.formats.publishing.packages import Place, XmlPackage
+from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, checked, copy_translation
 from dragoman.formats.spreadsheets.book import is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell
@@ -118,7 +119,7 @@ class OpenDocument(XmlPackage):
         # What the original offered is offered again when the translation is read back, whatever it says now.
         offered, address = self.guesses.setdefault("offered", set()), self._addresses[part][place]
         is_other = attribute in OTHER_PLACES.get(element.tag, ())
-        if is_other and address not in offered and not has_letters(_string_at(place)):
+        if is_other and address not in offered and not has_letters(text_at(*place)):
             return None
         if not (attribute or element.text or len(element)) or self._is_left_alone(element, self._styles[part]):
             return None
@@ -227,11 +228,6 @@ def _reason_to_leave(holder: Element, styles: Styles) -> str | None:
         return _MARKED
     is_hidden = holder.tag in _PARAGRAPHS and styles.hides(holder)
     return _HIDDEN if is_hidden or holder.get(f"{TEXT}display") == "none" else None
-
-
-def _string_at(place: Place) -> str:
-    element, attribute = place
-    return (element.get(attribute) if attribute else element.text) or ""
 
 
 def _shows_copy(reference: Element) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.document import Skipped
+from dragoman.formats.elements import Place
 from dragoman.formats.publishing.odf.names import CHART, DRAW, FORM, NUMBER, OFFICE, PRESENTATION, STYLE, TABLE, TEXT
-from dragoman.formats.publishing.packages import Place
 from dragoman.formats.runs.paragraphs import Value
 from dragoman.formats.spreadsheets.syntax import has_words
 from dragoman.text.markup import Element, local, text_of

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from lxml import etree
 
+from dragoman.formats.elements import whole_number
 from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
 from dragoman.formats.publishing.odf.styles import Styles
 from dragoman.formats.runs.formatting import RunStyle
@@ -67,8 +68,7 @@ class OdfParagraph(Paragraph):
         name, markup = local(element.tag), (element, style)
         is_text = bool(name) and element.tag.startswith(TEXT)
         if is_text and name in ("s", "tab", "line-break"):
-            count = element.get(f"{TEXT}c", "")
-            spaces = min(int(count), _MOST_SPACES) if count.isdecimal() and len(count) < 9 else 1
+            spaces = min(whole_number(element.get(f"{TEXT}c"), 1), _MOST_SPACES)
             yield Words({"s": " " * spaces, "tab": "\t", "line-break": "\n"}[name], style)
             self._after_space = False
         elif name == "span" and self._styles.hides(element):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from lxml import etree
 
+from dragoman.formats.elements import whole_number
 from dragoman.formats.publishing.odf.names import FORM, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.spreadsheets.areas import Area, Site
 from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
@@ -182,8 +183,7 @@ class Spreadsheet:
             if criteria := self._areas(each, "condition-source-range-address"):
                 tracer.uses.read.update(criteria, [area.row(0)])
         for condition in database.iter(f"{TABLE}filter-condition"):
-            number = condition.get(f"{TABLE}field-number", "")
-            column = area._replace(top=area.top + 1).column(int(number) if number.isdecimal() else 0)
+            column = area._replace(top=area.top + 1).column(whole_number(condition.get(f"{TABLE}field-number"), 0))
             literals = (StringNode(each.get(f"{TABLE}value", "")) for each in condition.iter())
             values = NO_TEXT.union(*map(tracer.flow, literals))
             is_equality = condition.get(f"{TABLE}operator") in ("=", "!=")
@@ -209,8 +209,7 @@ def _formula(text: str, site: Site) -> Formula:
 
 
 def _count(element: Element, name: str) -> int:
-    number = element.get(f"{TABLE}number-{name}", "")
-    return max(int(number), 1) if number.isdecimal() and len(number) < 9 else 1
+    return max(whole_number(element.get(f"{TABLE}number-{name}"), 1), 1)
 
 
 def _lines(group: Element, kind: str) -> Iterator[Element]:

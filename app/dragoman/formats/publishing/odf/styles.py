@@ -7,6 +7,7 @@ from itertools import count
 
 from lxml import etree
 
+from dragoman.formats.elements import ensure_child
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import TargetLanguage
@@ -22,6 +23,7 @@ _WORD_NAMES = {
 }  # fmt: skip
 _UNSEEN = re.compile(r".*rsid|(?:rfc-)?language.*|country.*|script.*")
 _FAMILIES = {f"{TEXT}span": "text", f"{TABLE}table-cell": "table-cell"}
+_ORDER = ("graphic-properties", "table-cell-properties", "paragraph-properties", "text-properties")
 _OFF = {"normal", "none", "transparent"}
 _LEFT_TO_RIGHT = ("lr-tb", "lr")
 _RIGHT_TO_LEFT = ("rl-tb", "rl")
@@ -111,7 +113,7 @@ def set_language(root: Element, source: TargetLanguage, target: TargetLanguage) 
     language, country = target.tag.partition("-")[0], target.tag.rpartition("-")[2]
     for style in root.iter(f"{STYLE}default-style"):
         if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
-            properties = _child(style, "text-properties")
+            properties = ensure_child(style, "text-properties", _ORDER)
             properties.set(_for_script("language", target), language)
     for properties in root.iter(f"{STYLE}text-properties"):
         is_default = properties.getparent().tag == f"{STYLE}default-style"  # type: ignore[union-attr]
@@ -137,7 +139,7 @@ def set_direction(root: Element, target: TargetLanguage) -> None:
             properties.set(f"{FO}text-align", sides[side])
     for style in root.iter(f"{STYLE}default-style"):
         if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
-            properties = _child(style, "paragraph-properties")
+            properties = ensure_child(style, "paragraph-properties", _ORDER)
             properties.set(f"{STYLE}writing-mode", new)
             # A cell is aligned by the kind of its value.
             if target.is_right_to_left and style.get(f"{STYLE}family") != "table-cell":
@@ -151,16 +153,9 @@ def _is_protecting(name: str) -> bool:
 
 
 def _for_script(name: str, script: TargetLanguage) -> str:
-    suffix = "asian" if script.is_east_asian else "complex" if script.is_complex else ""
-    return f"{STYLE}{name}-{suffix}" if suffix else FO + name
-
-
-def _child(style: Element, name: str) -> Element:
-    if (found := style.find(STYLE + name)) is None:
-        found = etree.SubElement(style, STYLE + name)
-        # The text's properties come last.
-        style.extend(style.findall(f"{STYLE}text-properties"))
-    return found
+    if script.is_east_asian:
+        return f"{STYLE}{name}-asian"
+    return f"{STYLE}{name}-complex" if script.is_complex else FO + name
 
 
 def _by_name(styles: Element | None) -> dict[tuple[str, str], Element]:
