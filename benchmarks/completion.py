@@ -26,10 +26,11 @@ from statistics import median, quantiles
 from benchmarks.figures import Figure, show
 from benchmarks.tags import parse
 from dragoman.assistance.completion import LEAST_MATCH, Completer, translators_for_typing
-from dragoman.assistance.suggestions import InlineSuggestion, atoms_of, first_word
+from dragoman.assistance.suggestions import InlineSuggestion, first_word
 from dragoman.pipeline.job import Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
+from dragoman.text.spans import Spans
 from dragoman.text.tagged import Text
 from tests.support import MODELS, T5_BASE, shared_rows
 
@@ -51,12 +52,12 @@ class Tally:
 
 
 def keys_in(text):
-    return [str(atom) for atom in atoms_of(text)]
+    return [str(atom) for atom in Spans(text).atoms]
 
 
 def type_out(reference, completer, drafts):
     """The keys pressed, the wait for each first answer, and the time for each key that followed the grey text."""
-    following, wanted, atoms = InlineSuggestion(), keys_in(reference), atoms_of(reference)
+    following, wanted, atoms = InlineSuggestion(), keys_in(reference), Spans(reference).atoms
     following.drafts, answers, latest = drafts, None, None
     at, keys, waits, followed = 0, 0, [], []
     while at < len(wanted):
@@ -133,7 +134,7 @@ def measure(scale: float = 1) -> Iterator[Figure]:
         for language in languages:
             for reference, (keys, waits, followed), drafting in typed_sample(name, language, round(SAMPLE * scale)):
                 for tally in (tallies[name], tallies["both sets"]):
-                    tally.keys, tally.characters = tally.keys + keys, tally.characters + len(atoms_of(reference))
+                    tally.keys, tally.characters = tally.keys + keys, tally.characters + len(Spans(reference).atoms)
                     tally.waits += waits
                     tally.shares += [wait / drafting for wait in waits]
                     tally.followed += followed

@@ -149,9 +149,9 @@ def test_a_rewrite_keeps_tags_and_variables_and_does_as_asked(start, llm):
     work = start(source, "Du kannst dann auch <1>den Bericht</1> für <2/> in %s öffnen.")
     with open_reviser(work.library, work.project) as reviser:
 
-        def rewrite(wish, reply):
+        def rewrite(goal, reply):
             llm.says = lambda prompt: reply
-            ((_, outcome),) = reviser.rewrites([subject_of(work.rows[0])], wish)
+            ((_, outcome),) = reviser.rewrites([subject_of(work.rows[0])], goal)
             return shown(outcome)
 
         formal, informal = (f"{who} den Bericht für ZX1 in ZX2 öffnen." for who in ("Sie können", "Du kannst"))

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from dragoman.assistance.completion import sentence_being_typed
 from dragoman.assistance.known_wording import KnownWording
-from dragoman.assistance.suggestions import Completion, InlineSuggestion, atoms_of, first_word, rest_of
+from dragoman.assistance.suggestions import Completion, InlineSuggestion, first_word, rest_of
 from dragoman.pipeline.sentences.pieces import pieces_of
+from dragoman.text.spans import Spans
 from dragoman.text.tagged import Text
 
 T = Text.parse
@@ -35,7 +36,7 @@ def test_a_word_is_taken_with_what_belongs_to_it(rest, word):
 
 @given(st.text(min_size=1))
 def test_taking_a_word_always_takes_something(plain):
-    assert atoms_of(first_word(Text(plain)))
+    assert Spans(first_word(Text(plain))).atoms
     assert plain.startswith(first_word(Text(plain)).plain)
 
 

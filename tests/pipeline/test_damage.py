@@ -11,9 +11,11 @@ from dragoman.pipeline.drafts.damage import DamageCheck
 from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import SegmentDrafter
-from dragoman.pipeline.job import Preset
+from dragoman.pipeline.job import Job, Preset, Segment
+from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.quality.checks import is_flagging
+from dragoman.text.tagged import Text
 from dragoman_engines.contract import Ability, Priority, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine
 from tests.pipeline.test_retries import scripted
@@ -144,6 +146,15 @@ def test_the_encoder_is_not_downloaded_to_look_for_left_out_words(tmp_path, monk
     with DraftAligner(notify=notices.append) as aligner:
         assert list(aligner.omissions([("Wash your hands.", "Waschen Sie.")])) == [{}]
     assert (notices, aligner.is_missing) == ([], False)
+
+
+def test_the_fast_preset_does_not_start_the_encoder_only_to_look_for_left_out_words(t5_small, tmp_path, monkeypatch):
+    monkeypatch.setattr(DraftAligner, "omissions", lambda *_: pytest.fail("It was asked"))
+    (path := tmp_path / "terms.tsv").write_text("en\tde\ncomputer\tComputer", encoding="utf-8")
+    job = Job("en", "de", preset=Preset.FAST, models=(t5_small.id,))
+    with references([], [str(path)], job.languages) as found, Pipeline(job, *found, scoring=False) as pipeline:
+        ((_, draft),) = pipeline.draft([Segment(Text(SOURCE))])
+    assert "Computer" in draft.target.plain
 
 
 def test_a_real_model_that_is_kept_from_some_words_when_steered_is_not_called_fine(t5_drafts, monkeypatch):

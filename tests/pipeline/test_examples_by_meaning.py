@@ -67,7 +67,7 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("near", "primed", "is_sound_alone"),
+    ("near", "primed", "is_reliable_unprimed"),
     [
         (SentenceExamples([SentencePair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
         (
@@ -93,9 +93,9 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
         "cut short after a document's sentence",
     ],
 )
-def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_sound_alone):
+def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_reliable_unprimed):
     model = scripted(lambda request: primed if request.examples else "Schließen Sie das Tor.")
-    model = replace(model, abilities=frozenset({Ability.EXAMPLES}), is_sound_alone=is_sound_alone)
+    model = replace(model, abilities=frozenset({Ability.EXAMPLES}), is_reliable_unprimed=is_reliable_unprimed)
     examples = SegmentExamples({"Close the gate.": near})
     work = SegmentDrafter([model], None, None, None, "").draft("Close the gate.", (), examples)
     ((_, attempt),) = rounds.run([work])

@@ -32,6 +32,8 @@ _NEVER = -1e6
 
 
 class Counterpart(NamedTuple):
+    """A stretch of the target, or a point if it is empty."""
+
     start: int
     end: int
     confidence: float  # from 0 to 1
@@ -103,8 +105,12 @@ class CounterpartSearch:
         earlier = target.running(source.shares(0, offset) @ self._links)
         crossed = (earlier[-1] - earlier) + (self._all_links - earlier)
         follows_word = source.left[offset] != "s"
-        beside = self._beside(source.seen[offset] - 1, ending=True), self._beside(source.seen[offset], ending=False)
-        near = (beside[0] + beside[1]) / 2 if divides else 2 * beside[not follows_word] + beside[follows_word] / 2
+        ending = self._beside(source.seen[offset] - 1, ending=True)
+        starting = self._beside(source.seen[offset], ending=False)
+        if divides:
+            near = (ending + starting) / 2
+        else:
+            near = 2 * ending + starting / 2 if follows_word else 2 * starting + ending / 2
         alike = np.sum([target.before == source.before[offset], target.after == source.after[offset]], axis=0)
         scores = near - crossed * (1 if divides else 0.1) + target.cut_scores + SAME_INNER_EDGE * alike
         scores -= abs(target.progress - source.progress[offset]) / 2
@@ -132,6 +138,7 @@ class CounterpartSearch:
         return np.asarray((np.append(0, words) if ending else np.append(words, 0))[target.seen])
 
     def _copies(self, start: int, end: int) -> Integers:
+        """Return the spans of the target that repeat the source's stretch word for word."""
         words, target = self.source.text[start:end].split(), self.target.text
         # Few stretches are copied, and a pattern is slow to compile.
         is_likely = all(map(target.casefold().__contains__, map(str.casefold, words)))

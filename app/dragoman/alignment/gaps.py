@@ -55,7 +55,7 @@ class Gaps:
         kinds = characters_of(f"S{kinds_of(text)}E")
         self.left, self.right = kinds[:-1], kinds[1:]
         self.is_visible = kinds[1:-1] != "s"
-        self.seen = _running_sum(self.is_visible)
+        self.seen = _running_sum(self.is_visible)  # how many characters other than spaces lie before each gap
         self._first, self._last = self.seen[self._pieces].T
         self._sizes = np.maximum(self._last - self._first, 1)
         self.progress = self.seen / max(self.seen[-1], 1)

@@ -37,6 +37,7 @@ class TagNode:
 
     @property
     def missing(self) -> list["TagNode"]:
+        """The children that the target lacks."""
         return [child for child in self.children if not child.marks]
 
 
@@ -45,7 +46,7 @@ class TagLayout:
 
     def __init__(self, source: Text, target: Text) -> None:
         self.root, owners = _tree(source.tags)
-        self._parts = _with_standing_tags(target, self.root)
+        self._parts = _with_existing_tags(target, self.root)
         self.target = "".join(part if isinstance(part, str) else MARK for part in self._parts)
         self.words = source.spaced(), target.spaced()
         self._marks: list[tuple[int, int]] = []
@@ -53,6 +54,7 @@ class TagLayout:
         self.root.end, self.root.place = len(self.source), (0, len(self.target))
 
     def _lay_out(self, source: Text, owners: Iterator[TagNode]) -> str:
+        """Return the source as a string, and give each node its offsets in it."""
         characters: list[str] = []
         for part in source.parts():
             if isinstance(part, str):
@@ -84,7 +86,7 @@ class TagLayout:
         return Alignment(self.source, self.target, source_pieces, target_pieces, links)
 
     def free_gaps(self, parent: TagNode) -> Integers:
-        """Return 1 for each gap of the target where this node's children may go: within it, and in no standing pair."""
+        """Return 1 for each gap of the target where this node's children may go: within it, and in no existing pair."""
         start, end = parent.place
         free = np.zeros(len(self.target) + 1, int)
         free[start : end + 1] = 1
@@ -105,12 +107,12 @@ class TagLayout:
                 if not closes and len(node.tags) == 2:
                     waiting += (node, True), *_latest_first(node.missing)
         replaced = {at for node in self.root.walk() if node.has_space for at in self._spaces_at(node.place[0])[:1]}
-        standing = {mark: tag for node in self.root.walk() for mark, tag in zip(node.marks, node.tags, strict=False)}
+        existing = {mark: tag for node in self.root.walk() for mark, tag in zip(node.marks, node.tags, strict=False)}
         parts: list[Part] = []
         position = 0
-        for offset in sorted({*at_gap, *replaced, *standing}):
-            parts += self.target[position:offset], *at_gap[offset], standing.get(offset, "")
-            position = offset + (offset in replaced or offset in standing)
+        for offset in sorted({*at_gap, *replaced, *existing}):
+            parts += self.target[position:offset], *at_gap[offset], existing.get(offset, "")
+            position = offset + (offset in replaced or offset in existing)
         return Text.of([*parts, self.target[position:]])
 
     def _spaces_at(self, gap: int) -> list[int]:
@@ -121,13 +123,12 @@ class TagLayout:
         tag, gap = node.tags[closes], node.place[0]
         if tag.kind is not TagKind.CONTENT:
             return [tag]
-        before, after = (
-            " " if self.source[own].isspace() and kinds_of(self.target[beside]) in ("w", "d") else ""
-            for own, beside in (
-                (slice(node.start - 1, node.start), slice(gap - 1, gap)),
-                (slice(node.start, node.start + 1), slice(gap, gap + 1)),
-            )
-        )
+
+        def space(in_source: str, in_target: str) -> str:
+            return " " if in_source.isspace() and kinds_of(in_target) in ("w", "d") else ""
+
+        before = space(self.source[node.start - 1 : node.start], self.target[gap - 1 : gap])
+        after = space(self.source[node.start : node.start + 1], self.target[gap : gap + 1])
         return [before, tag, after]
 
 
@@ -167,7 +168,7 @@ def _tree(tags: Sequence[Tag]) -> tuple[TagNode, list[TagNode]]:
     return parents[0], owners
 
 
-def _with_standing_tags(target: Text, root: TagNode) -> list[str | TagNode]:
+def _with_existing_tags(target: Text, root: TagNode) -> list[str | TagNode]:
     """Return the target's characters, and the source's nodes where it has their tags. Those nodes get their marks."""
     unclaimed: dict[tuple[int, int], deque[TagNode]] = defaultdict(deque)
     for node in list(root.walk())[1:]:
@@ -175,7 +176,9 @@ def _with_standing_tags(target: Text, root: TagNode) -> list[str | TagNode]:
     closings = _closings(target.tags)
     owners: dict[int, TagNode] = {}
     for index, tag in enumerate(target.tags):
-        own = [index, closings[index]] if index in closings else [] if tag.is_paired else [index]
+        if tag.is_paired and index not in closings:
+            continue
+        own = [index, closings[index]] if tag.is_paired else [index]
         if nodes := unclaimed.get((tag.number, len(own))):
             owners |= dict.fromkeys(own, nodes.popleft())
     parts: list[str | TagNode] = []

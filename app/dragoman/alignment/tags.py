@@ -100,12 +100,13 @@ class _Placer:
             return start + offsets[0], start + offsets[1]
         if not _is_at_edges(self._layout.source, parent, node):
             return None
-        first, last = (
-            end - _margin(source[offset:][::-1], target[::-1], source[:offset][-1:])
-            if _WORDING.search(source, 0, offset) or (offset == len(source) > 0)
-            else start + _margin(source[:offset], target, source[offset : offset + 1])
-            for offset in offsets
-        )
+
+        def mirror(offset: int) -> int:
+            if _WORDING.search(source, 0, offset) or offset == len(source) > 0:
+                return end - _margin(source[offset:][::-1], target[::-1], source[:offset][-1:])
+            return start + _margin(source[:offset], target, source[offset : offset + 1])
+
+        first, last = map(mirror, offsets)
         return min(first, last), last
 
     def _place_pairs(self, nodes: list[TagNode], regions: Integers) -> set[TagNode]:
@@ -174,5 +175,6 @@ def _margin(outside: str, target: str, inside: str) -> int:
         if kinds[size : size + 1] == kind:
             size += 1
             # French puts a space inside its quotes and before some marks.
-            size += kind != "s" and kinds[size : size + 1] == "s" and not inside.isspace()
+            if kind != "s" and kinds[size : size + 1] == "s" and not inside.isspace():
+                size += 1
     return size

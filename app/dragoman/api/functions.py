@@ -85,7 +85,7 @@ def translate_file(
         (result,) = files.translate_files(context, [Path(path)], drafting, destination, replace_files=replace)
     if isinstance(result, DragomanError):
         raise result
-    return FileResult(file_segments(result.rows), result.output)
+    return FileResult(file_segments(result.segments), result.output)
 
 
 def check(

@@ -31,7 +31,7 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
         found = completer.continuer.alternatives(piece.text, begun)
         choices += [Alternative(_first_words(rest, completer.languages[1])) for rest in found]
     forbidden = {term.wording.casefold() for hit in completer.hits for term in hit.forbidden}
-    source, seen, kept = completer.wording.plain, {word.text.casefold(), *forbidden}, []
+    source, seen, kept = completer.model_input.plain, {word.text.casefold(), *forbidden}, []
     for choice in choices:
         words = find_words(choice.words)
         first = words[0].text if words else word.text
@@ -39,7 +39,7 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
         is_copied = not choice.is_term and words[1:] and words[1].text.islower() and choice.words in source
         if opening not in seen and not is_copied:
             seen.add(opening)
-            kept.append(choice._replace(shown=completer.wording.with_contents(choice.words)))
+            kept.append(choice._replace(shown=completer.model_input.with_contents(choice.words)))
     return kept[:_MOST]
 
 
@@ -75,9 +75,9 @@ def _rest(completer: Completer, before: Text, choice: Alternative, sentence: str
 
 def _sentence_at(completer: Completer, before: Text) -> tuple[Piece, str, Sequence[Piece]]:
     """Return the source of the sentence at a word, its translation up to there, and the source's later sentences."""
-    said = completer.said(before)
-    start, piece, later = sentence_being_typed(said, completer.pieces, *completer.languages)
-    return piece, said[start:].removeprefix(piece.opening), later
+    prefix = completer.prefix_of(before)
+    start, piece, later = sentence_being_typed(prefix, completer.pieces, *completer.languages)
+    return piece, prefix[start:].removeprefix(piece.opening), later
 
 
 def _before(target: Text, offset: int) -> Text:

@@ -9,9 +9,9 @@ from rapidfuzz.distance import Prefix
 
 from dragoman.assistance.known_wording import rest_of_begun
 from dragoman.pipeline.drafts.adapting import worth_showing
-from dragoman.pipeline.drafts.attempts import Translator
+from dragoman.pipeline.drafts.attempts import TagPlacer, Translator, unchanged
 from dragoman.pipeline.drafts.comparing import is_cut_short
-from dragoman.pipeline.drafts.drafting import SentenceDrafter, TagPlacer
+from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
@@ -22,13 +22,17 @@ _WAYS = 12
 
 
 class Continuer:
-    """Has a model go on from typed text. Each answer is only what comes after that text."""
+    """Continues typed text with a model. Each answer is only what comes after that text."""
 
-    def __init__(self, legs: Sequence[Translator], place: TagPlacer, examples: Sequence[SentencePair]) -> None:
-        self._first, self._translator, self._examples = SentenceDrafter(legs[0], place), legs[-1], examples
+    def __init__(self, translators: Sequence[Translator], place: TagPlacer, examples: Sequence[SentencePair]) -> None:
+        self._first, self._translator, self._examples = (
+            SentenceDrafter(translators[0], place),
+            translators[-1],
+            examples,
+        )
         # Through English, the last model reads the first one's translation.
-        self._read: Callable[[str], str] = str
-        if len(legs) > 1:
+        self._read: Callable[[str], str] = unchanged
+        if len(translators) > 1:
             self._read = cache(lambda source: result_of(self._first.sentence(source)).text)
 
     def continued(self, source: str, typed: str, words: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
@@ -59,7 +63,7 @@ class Continuer:
             return source[len(typed) :] if source.startswith(typed) else None
         request, rest_of = self._request(source, typed)
         best = result_of(self._translator.service.ask(request))[0]
-        if self._translator.is_sound_alone and _is_primed(request) and _stops_early(request, best.text):
+        if self._translator.is_reliable_unprimed and _is_primed(request) and _stops_early(request, best.text):
             best = result_of(self._translator.service.ask(_unprimed(request)))[0]
         return rest_of(best) if best.finished and _goes_on(request, best) else None
 
@@ -87,12 +91,12 @@ class Continuer:
 
     def _request(self, source: str, typed: str) -> tuple[Request, Callable[[Candidate], str]]:
         """Return the request, and a function that takes the continuation out of an answer."""
-        translator, is_shouted = self._translator, capitals.is_all_caps(source)
+        translator, is_all_caps = self._translator, capitals.is_all_caps(source)
         offered = self._examples if Ability.EXAMPLES in translator.abilities else ()
         shown = worth_showing(source, offered)[: translator.most_examples]
         examples = tuple(SentencePair(self._read(example.source), example.target) for example in shown)
         source = self._read(source)
-        if is_shouted:
+        if is_all_caps:
             source, typed = (
                 capitals.lowercased(text, capitals.all_caps_words(text), as_names=False) for text in (source, typed)
             )
@@ -104,7 +108,7 @@ class Continuer:
                 return ""
             whole = stand_ins.restore(candidate.text)
             rest = whole[Prefix.similarity(whole, given) :]
-            return capitals.uppercased(rest, translator.target_language) if is_shouted else rest
+            return capitals.uppercased(rest, translator.target_language) if is_all_caps else rest
 
         return request, rest_of
 

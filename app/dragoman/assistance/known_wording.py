@@ -13,6 +13,8 @@ _LEAST_IN_COMMON = 4
 
 
 class KnownWording:
+    """Suggests words from texts at hand, with no model."""
+
     def __init__(self, matches: Sequence[str], others: Iterable[str]) -> None:
         """Take the targets of the matches, the best first, and any other texts whose words may come again."""
         self._matches = matches

@@ -51,18 +51,18 @@ Outcome = Proposal | Message
 
 
 class Reviser:
-    """Yields each outcome with its index, as it is ready. The models stay their owner's to close."""
+    """Proposes fixes and rewrites, each with its index, as it is ready. The caller closes the models."""
 
     def __init__(self, models: LoadedModels) -> None:
         self._models = models
 
     def fixes(self, faulty: Sequence[tuple[TranslationToChange, Finding]]) -> Iterator[tuple[int, Outcome]]:
-        return rounds.run([self._fix(self._vetter(subject), fault) for subject, fault in faulty])
+        return rounds.run([self._fix(self._version_checker(subject), fault) for subject, fault in faulty])
 
-    def rewrites(self, subjects: Sequence[TranslationToChange], wish: RewriteGoal) -> Iterator[tuple[int, Outcome]]:
+    def rewrites(self, subjects: Sequence[TranslationToChange], goal: RewriteGoal) -> Iterator[tuple[int, Outcome]]:
         if Task.REWRITE not in self._tasks:
             raise DragomanError("assistance.cannot-rewrite", llm=self._models.llm_name)
-        return rounds.run([self._rewrite(self._vetter(subject), wish) for subject in subjects])
+        return rounds.run([self._rewrite(self._version_checker(subject), goal) for subject in subjects])
 
     @cached_property
     def _llm(self) -> Translator:
@@ -72,27 +72,28 @@ class Reviser:
     def _tasks(self) -> frozenset[Task]:
         return self._models.llm_engine.tasks()
 
-    def _vetter(self, subject: TranslationToChange) -> VersionChecker:
+    def _version_checker(self, subject: TranslationToChange) -> VersionChecker:
         models = self._models
         # In this order the three load side by side, and nothing starts where there is no LLM.
-        _, scorer = self._llm, models.scorer
+        _ = self._llm
+        scorer = models.scorer
         models.checker.prepare([subject.target], models.notify)
         return VersionChecker(subject, models.checker, scorer)
 
-    def _fix(self, vetter: VersionChecker, fault: Finding) -> Work[Outcome]:
-        if self._models.withholds(vetter.subject.source, vetter.subject.target):
+    def _fix(self, checker: VersionChecker, fault: Finding) -> Work[Outcome]:
+        if self._models.withholds(checker.subject.source, checker.subject.target):
             return Message("assistance.translation-withheld")
-        obeys = Task.FIX in self._tasks
-        old = yield from vetter.scored(vetter.checked(vetter.subject.target))
+        follows_instructions = Task.FIX in self._tasks
+        old = yield from checker.scored(checker.checked(checker.subject.target))
         if self._models.withholds_terms and fault.check == "terms" and fault not in old.findings:
             return Message("assistance.term-withheld")
-        steps = yield from Fixer(self._models, self._llm, obeys, vetter).steps(old, fault)
+        steps = yield from Fixer(self._models, self._llm, follows_instructions, checker).steps(old, fault)
         if not steps or not (new := steps[-1].version).may_replace(old):
-            code = "assistance.no-fix" if obeys else "assistance.no-fix-without-instructions"
+            code = "assistance.no-fix" if follows_instructions else "assistance.no-fix-without-instructions"
             return Message(code, llm=self._models.llm_name)
         faults = dict.fromkeys(_as_sentence(step.fault.message) for step in steps)
         changes = _changes(old.target.plain, new.target.plain) or [Message("assistance.change-tags")]
-        remark = yield from self._remark(vetter.subject, steps, " ".join(changes))
+        remark = yield from self._remark(checker.subject, steps, " ".join(changes))
         reason = Message("assistance.reason-fix", check=fault.check)
         explanation = Message("assistance.sentences", sentences=[*faults, *changes])
         return Proposal(new.target, reason, explanation, remark, old.score.risk, new.score.risk)
@@ -109,24 +110,25 @@ class Reviser:
         is_to_the_point = (_words(old) ^ _words(new)) & _words(remark) and remark.strip('"“” ') not in (old, new)
         return remark if is_whole and is_to_the_point and len(remark) <= _LONGEST_REMARK else ""
 
-    def _rewrite(self, vetter: VersionChecker, wish: RewriteGoal) -> Work[Outcome]:
-        llm, (source, target, *_) = self._llm, vetter.subject
+    def _rewrite(self, checker: VersionChecker, goal: RewriteGoal) -> Work[Outcome]:
+        llm, source, target = self._llm, checker.subject.source, checker.subject.target
         if self._models.withholds(source, target):
             return Message("assistance.translation-withheld")
         editable = EditableTranslation(source, target, llm.target_language)
         request = replace(llm.request(editable.source), expected=editable.target, candidates=_REWRITES)
-        attempts = yield from llm.attempt(editable.source, as_task(request, Task.REWRITE, wish.instruction))
+        attempts = yield from llm.attempt(editable.source, as_task(request, Task.REWRITE, goal.instruction))
         changes = (list(editable.edits(attempt.text)) for attempt in attempts if attempt.text)
         targets = yield from together(editable.edited(edits, self._models.place) for edits in changes if edits)
-        fitting = [new for new in targets if new and wish.is_met(source, target, new, self._models.checker)]
+        fitting = [new for new in targets if new and goal.is_met(source, target, new, self._models.checker)]
         if not fitting:
-            return Message(wish.unmet_code)
-        old, *versions = yield from together(vetter.scored(vetter.checked(one)) for one in (target, *fitting))
-        if not (new := next((one for one in versions if one.may_replace(old)), None)):
+            return Message(goal.unmet_code)
+        old, *versions = yield from together(checker.scored(checker.checked(one)) for one in (target, *fitting))
+        new = next((one for one in versions if one.may_replace(old)), None)
+        if not new:
             return Message("assistance.no-safe-rewrite")
-        heading = wish.title[:1].upper() + wish.title[1:].rstrip(".")
-        explanation = Message(wish.met_code, wish=heading, new=len(new.target.plain), old=len(target.plain))
-        reason = Message("assistance.reason-rewrite", wish=wish.title)
+        heading = goal.title[:1].upper() + goal.title[1:].rstrip(".")
+        explanation = Message(goal.met_code, goal=heading, new=len(new.target.plain), old=len(target.plain))
+        reason = Message("assistance.reason-rewrite", goal=goal.title)
         return Proposal(new.target, reason, explanation, "", old.score.risk, new.score.risk)
 
 

@@ -21,10 +21,10 @@ class RewriteStyle(StrEnum):
 
 
 class RewriteGoal(NamedTuple):
-    """A way to rewrite a translation."""
+    """What a rewrite is to achieve, with the codes of the messages about it."""
 
     instruction: str  # as the LLM is told it
-    manner: RewriteStyle | None = None
+    style: RewriteStyle | None = None
     title_code: str = ""  # none for the user's own instruction, which is its title
     met_code: str = "assistance.rewritten-as-asked"
     unmet_code: str = "assistance.no-wording"
@@ -34,36 +34,36 @@ class RewriteGoal(NamedTuple):
         return Message(self.title_code) if self.title_code else verbatim(self.instruction)
 
     def is_met(self, source: "Text", old: "Text", new: "Text", checker: "Checker") -> bool:
-        """Tell whether a new wording meets the wish, as far as a rule can tell."""
-        if self.manner is RewriteStyle.SHORTER:
+        """Tell whether a new wording meets the goal, as far as a rule can tell."""
+        if self.style is RewriteStyle.SHORTER:
             return len(new.plain) < len(old.plain)
-        if self.manner is RewriteStyle.FORMAL:
+        if self.style is RewriteStyle.FORMAL:
             findings = replace(checker, formality="formal").check(source, new)
             return all(finding.check != "formality" for finding in findings)
         return True
 
 
 REWRITE_GOALS = {
-    wish.manner: wish
-    for wish in (
+    goal.style: goal
+    for goal in (
         RewriteGoal(
             "Make it shorter, with fewer words, but leave no fact out.",
             RewriteStyle.SHORTER,
-            "assistance.wish-shorter",
+            "assistance.goal-shorter",
             "assistance.rewritten-shorter",
             "assistance.no-shorter-wording",
         ),
         RewriteGoal(
             "Make it more formal: polite address, and no colloquial words or contractions.",
             RewriteStyle.FORMAL,
-            "assistance.wish-formal",
+            "assistance.goal-formal",
             "assistance.rewritten-formal",
             "assistance.no-formal-wording",
         ),
         RewriteGoal(
             "Make it gender-neutral: replace words that assume a man or a woman by words for people of any gender.",
             RewriteStyle.NEUTRAL,
-            "assistance.wish-neutral",
+            "assistance.goal-neutral",
             "assistance.rewritten-neutral",
             "assistance.no-neutral-wording",
         ),
@@ -72,7 +72,7 @@ REWRITE_GOALS = {
 
 
 def custom_goal(words: str) -> RewriteGoal:
-    """Make a wish of the user's own instruction."""
+    """Make a goal of the user's own instruction."""
     if not (words := " ".join(words.split())):
         raise UsageError("assistance.instruction-empty")
     if len(words) > _LONGEST_INSTRUCTION:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.text.spans import Spans
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman.text.words import UNSPACED
 
@@ -18,6 +19,8 @@ _WORD = regex.compile(
 
 
 class Completion(NamedTuple):
+    """A model's or the memory's answer to what was typed."""
+
     text: Text  # the whole target, with what had been typed
     is_whole: bool = True  # else more is on its way
 
@@ -31,7 +34,7 @@ class Alternative(NamedTuple):
 
 
 class InlineSuggestion:
-    """What to show after the typed text, and when a model has to be asked."""
+    """Decides which grey text to show after the typed text, and when a model has to be asked."""
 
     def __init__(self) -> None:
         self.drafts: list[Text] = []  # whole translations that are at hand, the best first
@@ -72,17 +75,12 @@ def rest_of(whole: Text, typed: Text) -> Text | None:
 
 def first_word(rest: Text) -> Text:
     """Return the first word, with the signs and tags before it, the tags that close after it, and its space."""
-    atoms = atoms_of(rest)
+    atoms = Spans(rest).atoms
     shown = "".join(_TAG if isinstance(atom, Tag) else atom for atom in atoms)
     end = found.end() if (found := _WORD.match(shown)) else 0
     while not shown[:end][-1:].isspace() and end < len(atoms) and _trails(atoms[end]):
         end += 1
     return Text.of(atoms[:end])
-
-
-def atoms_of(text: Text) -> list[Part]:
-    """Return a text's characters and tags, each of which takes a key."""
-    return [atom for part in text.parts() for atom in ([part] if isinstance(part, Tag) else part)]
 
 
 def _trails(atom: Part) -> bool:

@@ -1,4 +1,4 @@
-"""The gate that a changed translation must pass before it is offered: the checks, and the risk model."""
+"""The versions of a changed translation. Each must pass the checks and the risk model before it is offered."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,8 +13,6 @@ from dragoman.text.tagged import Text
 
 
 class TranslationToChange(NamedTuple):
-    """A translation to be changed."""
-
     source: Text
     target: Text
     max_length: int | None = None
@@ -57,17 +55,16 @@ class VersionChecker(NamedTuple):
     scorer: Service[TranslationToScore, Score] | None
 
     def checked(self, target: Text) -> Version:
-        source, _, max_length, key, dismissed = self.subject
-        overruled = [finding.key for finding in dismissed]
-        findings = self.checker.check(source, target, max_length, key, thorough=True)
+        subject = self.subject
+        overruled = [finding.key for finding in subject.dismissed]
+        findings = self.checker.check(subject.source, target, subject.max_length, subject.key, thorough=True)
         return Version(target, tuple(found for found in findings if found.key not in overruled))
 
     def scored(self, version: Version) -> Work[Version]:
         if not self.scorer:
             return version
-        return version._replace(
-            score=(yield from self.scorer.ask(TranslationToScore(self.subject.source, version.target, True)))
-        )
+        score = yield from self.scorer.ask(TranslationToScore(self.subject.source, version.target, by_machine=True))
+        return version._replace(score=score)
 
 
 def _tally(findings: Iterable[Finding]) -> Counter[tuple[str, Severity]]:

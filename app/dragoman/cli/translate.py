@@ -69,9 +69,9 @@ def translate(
     named = [(_within(one.path, files), one) for one in delivered]
     for name, delivery in named:
         print(delivery.output, flush=True)
-        print_summary(name, delivery.rows)
+        print_summary(name, delivery.segments)
     check_report_path(report, [path for one in delivered for path in (one.path, one.output)], force)
-    status = finish([(name, one.languages, one.rows) for name, one in named], report, force)
+    status = finish([(name, one.languages, one.segments) for name, one in named], report, force)
     raise typer.Exit(failure or status)
 
 

@@ -73,12 +73,12 @@ def propose_fixes(
 
 
 def propose_rewrites(
-    context: JobContext, project: Project, ids: Sequence[int], wish: RewriteGoal
+    context: JobContext, project: Project, ids: Sequence[int], goal: RewriteGoal
 ) -> list[tuple[Row, "Outcome"]]:
     """Ask an LLM for other wordings of these segments."""
     segments = _revisable(context.library, project, ids)
     with fixing.open_reviser(context.library, project, context.progress, context.notify) as reviser:
-        return _in_order(context, segments, reviser.rewrites(list(map(fixing.subject_of, segments)), wish))
+        return _in_order(context, segments, reviser.rewrites(list(map(fixing.subject_of, segments)), goal))
 
 
 def accept_proposals(library: Library, project: Project, proposals: Sequence[tuple[Row, "Proposal"]]) -> None:

@@ -23,7 +23,7 @@ class EngineChoice(StrEnum):
 
     @property
     def is_trial(self) -> bool:
-        """Whether it only tries the way through a file, and translates nothing."""
+        """Whether the engine translates nothing, and only tests that a file can be read and written."""
         return self in (EngineChoice.COPY, EngineChoice.PSEUDO)
 
 
@@ -41,6 +41,8 @@ class Formality(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TranslationBrief:
+    """What the client asks of the translation's tone."""
+
     formality: Formality = Formality.ANY
     audience: str = ""
     style: str = ""
@@ -71,10 +73,8 @@ class Job:
 
     @property
     def uses_models(self) -> bool:
-        return (
-            self.engine in (EngineChoice.AUTO, EngineChoice.NMT, EngineChoice.LLM)
-            and self.policy is not Policy.NO_MACHINE
-        )
+        has_engine = self.engine in (EngineChoice.AUTO, EngineChoice.NMT, EngineChoice.LLM)
+        return has_engine and self.policy is not Policy.NO_MACHINE
 
 
 class PreviousSegment(NamedTuple):

@@ -1,19 +1,21 @@
 """The models of one job. Each is chosen, installed and started when it is first needed."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dragoman.library import preferences
 from dragoman.library.policies import glossary_policy
-from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Job, Policy, Preset
 from dragoman.pipeline.rounds import Service, despite_failure
 from dragoman.pipeline.sentences.tidying import without_repeats
+from dragoman.pipeline.server import allowed_server, stored_server, with_key
 from dragoman.quality.checker import Checker
 from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import Score
@@ -24,44 +26,8 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice
-from dragoman_models.catalogue import ENCODER
-from dragoman_models.installed import installed_models
-
-if TYPE_CHECKING:
-    from dragoman.alignment.aligner import Aligner
-
-
-@contextmanager
-def risk_service(
-    job: Job, aligner: "Aligner", priority: Priority, notify: Notify
-) -> Iterator[Service[TranslationToScore, Score] | None]:
-    """Start the scorer as a service, or give None if it cannot start. A failure is told once, and ends its use."""
-    has_failed = False
-
-    def failed(notice: Message) -> None:
-        nonlocal has_failed
-        has_failed = True
-        notify(notice)
-
-    def scores(items: Sequence[TranslationToScore]) -> Iterator[tuple[int, Score]]:
-        return enumerate(scores_if_possible(None if has_failed else scorer, items, failed, priority))
-
-    with Scorer((job.source_language, job.target_language), aligner, notify) as scorer:
-        try:
-            if not scorer.is_installed and _works_offline(job):
-                failed(Message("pipeline.risk-needs-encoder", id=ENCODER))
-            else:
-                scorer.start()
-        except DragomanError as error:
-            failed(Message("pipeline.risk-failed", cause=error))
-        yield None if has_failed else Service(scores)
-
-
-def _works_offline(job: Job) -> bool:
-    """Tell whether every model was brought here by hand, so that risks alone are no reason for a download."""
-    named_by_path = any(Path(name).exists() for name in job.models)
-    return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
-
+from dragoman_models.catalogue import ENCODER, ModelKind
+from dragoman_models.installed import InstalledModel, installed_models
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -71,10 +37,9 @@ if TYPE_CHECKING:
     from dragoman.pipeline.references import SeveralMemories
     from dragoman_engines.llm.engine import LlmEngine
     from dragoman_engines.llm.server import Server, ServerEngine
-    from dragoman_models.installed import InstalledModel
-
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
 _LLM_COST = 10
+_CHARACTERS_TO_TIME = 1500  # less work than this says little of a model's speed
 _LEAST_MATCH = 50  # of those that a translation may have been taken from
 
 
@@ -93,7 +58,10 @@ class LoadedModels:
 
     def __post_init__(self) -> None:
         self._running = ExitStack()
-        self._stopwatch = speeds.Stopwatch()
+        # The characters of source that each model has translated, and the seconds that it took.
+        self._characters: dict[str, int] = defaultdict(int)
+        self._seconds: dict[str, float] = defaultdict(float)
+        self._scorer_failed = False
         self.llm_failure: Message | None = None
         self.place = Service(self._place)
         self.align = Service(self._align)
@@ -128,8 +96,7 @@ class LoadedModels:
 
         self._check_policy()
         job = self.job
-        languages = job.source_language, job.target_language
-        legs = choice.route(*languages, job.models, trial_translation, self.progress, self.notify)
+        legs = choice.route(*job.languages, job.models, trial_translation, self.progress, self.notify)
         worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
         translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):
@@ -154,19 +121,33 @@ class LoadedModels:
 
     @cached_property
     def chosen_llm(self) -> "InstalledModel | Server | None":
+        """The LLM that the job names, or else the server, or else the best that is installed."""
         self._check_policy()
-        return llms.choose(self.job, self.progress, self.notify)
+        job = self.job
+        return self._server() or choice.choose_llm(
+            *job.languages, job.models, trial_translation, self.progress, self.notify
+        )
 
     @cached_property
     def llm_engine(self) -> "LlmEngine | ServerEngine":
-        engine = llms.start(self.chosen_llm, self.job, self.notify)
-        self._running.push(engine)
-        return engine
+        """The chosen LLM, started. Without one, this fails with the reason."""
+        if isinstance(self.chosen_llm, InstalledModel):
+            from dragoman_engines.llm.engine import LlmEngine
+
+            return self._running.enter_context(LlmEngine(self.chosen_llm, self.notify))
+        if self.chosen_llm:
+            from dragoman_engines.llm.server import ServerEngine
+
+            return self._running.enter_context(ServerEngine(with_key(self.chosen_llm), self.notify))
+        if server := stored_server():
+            raise DragomanError("pipeline.no-llm-allowed", server=str(server))
+        entry = choice.suggested_llm(*self.job.languages)
+        raise DragomanError("pipeline.no-llm", model=str(entry), id=entry.id)
 
     @cached_property
     def llm(self) -> Translator:
         job, engine = self.job, self.llm_engine
-        template = Request("", job.source_language, job.target_language, brief=str(job.brief))
+        template = Request("", *job.languages, brief=str(job.brief))
         return Translator(
             Service(partial(self._by_llm, engine, self.llm_name), _LLM_COST),
             template,
@@ -175,7 +156,7 @@ class LoadedModels:
             clause_numbers=self.checker.clause_numbers,
             most_examples=5,
             most_candidates=2,
-            is_sound_alone=False,
+            is_reliable_unprimed=False,
         )
 
     @cached_property
@@ -185,7 +166,7 @@ class LoadedModels:
 
     @property
     def llm_name(self) -> str:
-        return llms.name_of(self.chosen_llm)
+        return self.chosen_llm.id if isinstance(self.chosen_llm, InstalledModel) else str(self.chosen_llm)
 
     @cached_property
     def aligner(self) -> "DraftAligner":
@@ -195,19 +176,38 @@ class LoadedModels:
 
     @cached_property
     def scorer(self) -> Service[TranslationToScore, Score] | None:
+        """The risk model, or None if it is not wanted or cannot start. Drafts are worth having without risks."""
         if not self.scoring:
             return None
-        return self._running.enter_context(risk_service(self.job, self.aligner, self.priority, self.notify))
+        scorer = self._running.enter_context(Scorer(self.job.languages, self.aligner, self.notify))
+        try:
+            if not scorer.is_installed and _works_offline(self.job):
+                self.notify(Message("pipeline.risk-needs-encoder", id=ENCODER))
+                return None
+            scorer.start()
+        except DragomanError as error:
+            self.notify(Message("pipeline.risk-failed", cause=error))
+            return None
+        return Service(partial(self._scores, scorer))
 
     def close(self) -> None:
         self._running.close()
-        self._stopwatch.save()
+        timed = [model for model, characters in self._characters.items() if characters >= _CHARACTERS_TO_TIME]
+        if speeds := {model: round(self._characters[model] / self._seconds[model], 1) for model in timed}:
+            # A translation must not fail for want of a place to note its speed.
+            with suppress(DragomanError, OSError):
+                preferences.MODEL_SPEEDS.set(preferences.MODEL_SPEEDS.get() | speeds)
+
+    def _server(self) -> "Server | None":
+        """Return the server that is the job's LLM, if any."""
+        names_an_llm = ModelKind.LLM in map(choice.kind_of, self.job.models)
+        return None if names_an_llm else allowed_server(self.job.policy)
 
     def _permission_needed(self) -> Policy:
         """Return the strictest policy whose text may still go to this job's models."""
         if self.job.policy is not Policy.SERVER:
             return self.job.policy
-        server = llms.server_for(self.job)
+        server = self._server()
         return Policy.SERVER if server and not server.is_on_this_machine else Policy.LOCAL
 
     def _screen_glossaries(self) -> None:
@@ -230,7 +230,8 @@ class LoadedModels:
     def _timed(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         started = time.monotonic()
         yield from engine.translate(requests, self.priority)
-        self._stopwatch.add(name, sum(len(request.source) for request in requests), time.monotonic() - started)
+        self._seconds[name] += time.monotonic() - started
+        self._characters[name] += sum(len(request.source) for request in requests)
 
     def _by_nmt(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         for index, candidates in self._timed(engine, name, requests):
@@ -246,6 +247,15 @@ class LoadedModels:
         answers = () if self.llm_failure else self._timed(engine, name, requests)
         return despite_failure(answers, len(requests), [Candidate("", finished=False)], failed)
 
+    def _scores(self, scorer: Scorer, items: Sequence[TranslationToScore]) -> Iterator[tuple[int, Score]]:
+        """Answer with the risk model. Its failure is told once, and ends its use."""
+
+        def failed(notice: Message) -> None:
+            self._scorer_failed = True
+            self.notify(notice)
+
+        return enumerate(scores_if_possible(None if self._scorer_failed else scorer, items, failed, self.priority))
+
     def _align(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, "Alignment"]]:
         return enumerate(self.aligner.align(pairs, self.priority))
 
@@ -253,6 +263,12 @@ class LoadedModels:
         from dragoman.alignment.tags import place_tags
 
         return enumerate(place_tags(pairs, self.aligner, self.priority))
+
+
+def _works_offline(job: Job) -> bool:
+    """Tell whether every model was brought here by hand, so that risks alone are no reason for a download."""
+    named_by_path = any(Path(name).exists() for name in job.models)
+    return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
 
 
 def _prefix_scores(

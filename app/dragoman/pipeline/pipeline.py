@@ -1,4 +1,4 @@
-"""The way of a segment: the memory, then a model, then tags and checks."""
+"""Drafting segments: first the memory, then a model, then tags and checks."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.choosing import DraftChooser, RatedDraft
+from dragoman.pipeline.drafts.choosing import DraftChooser
 from dragoman.pipeline.drafts.correcting import TypoCorrector
 from dragoman.pipeline.job import Draft, EngineChoice, Job, Preset, Segment, joined_reasons
 from dragoman.pipeline.loaded_models import LoadedModels
@@ -69,8 +69,7 @@ class Pipeline(Closing):
         self._memories, self._progress, self._notify = memories, progress, notify
         self._judge = Service(self._verdicts)
         self._clause_numbers: set[str] = set()
-        languages = job.source_language, job.target_language
-        self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
+        self.checker = Checker(*job.languages, terminology, job.brief.formality, self._clause_numbers)
         self.models = LoadedModels(job, self.checker, priority, progress, notify, scoring, alone, memories)
         self._corrector: TypoCorrector | None = None
 
@@ -107,7 +106,7 @@ class Pipeline(Closing):
                 self._progress(task, done, total)
 
     def verdicts(self, items: Sequence[tuple[TranslationToCheck, bool]]) -> Iterator[Verdict]:
-        """Judge translations that it did not make. Each comes with whether a machine made it."""
+        """Judge translations that were not drafted here. Each comes with whether a machine made it."""
         works = [self._verdict(subject, by_machine, may_download=False) for subject, by_machine in items]
         found = dict(rounds.run(works))
         return (found[at] for at in range(len(items)))
@@ -131,6 +130,7 @@ class Pipeline(Closing):
         return [match for match in found if not match.entry.is_doubtful]
 
     def _work(self, segment: Segment, matches: "Sequence[Match]") -> Work[Draft]:
+        """Draft a segment from the memory or as a copy where that will do, and otherwise with the models."""
         job, source = self.job, segment.source
         if job.engine is EngineChoice.COPY:
             return Draft(source, Origin.COPY)
@@ -143,9 +143,8 @@ class Pipeline(Closing):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
             draft = Draft(target, Origin.COPY, Message("pipeline.reason-nothing-to-translate"))
             return (yield from self._judged(segment, draft))
-        if not self.job.uses_models:
+        if not job.uses_models:
             return Draft(None, match=score)
-
         if self._is_in_the_target_language(source):
             language = language_name(base_language(job.target_language))
             reason = Message("pipeline.reason-in-target-language", language=language)
@@ -153,11 +152,13 @@ class Pipeline(Closing):
             if same_language(job.source_language, job.target_language):
                 notes = (Finding.of(Message("variant.unadapted"), Severity.WARNING),)
             return (yield from self._judged(segment, Draft(source, Origin.COPY, reason, score), notes))
+        return (yield from self._by_models(segment, matches, score))
 
-        wording = ModelInput(source)
+    def _by_models(self, segment: Segment, matches: "Sequence[Match]", score: int | None) -> Work[Draft]:
+        model_input = ModelInput(segment.source)
         matches = [match for match in matches if self.models.may_see(match.entry)]
-        examples = [_example(match, wording) for match in matches]
-        read, corrections = wording.plain, tuple[SentencePair, ...]()
+        examples = [_example(match, model_input) for match in matches]
+        read, corrections = model_input.plain, tuple[SentencePair, ...]()
         if self._corrector:
             approved = " ".join(match.source.plain for match in matches)
             read, corrections = yield from self._corrector.corrected(read, approved)
@@ -167,38 +168,29 @@ class Pipeline(Closing):
         if not choice.attempt.text:
             reason = Message("pipeline.reason-untranslatable")
             return Draft(None, reason=reason, match=score, verdict=Verdict((no_translation(),)))
-        draft, notes = yield from self._finished(source, wording, choice)
-        if choice.attempt.adapted:
-            origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
+        attempt, origin, reason = choice.attempt, choice.origin, choice.reason or Message("pipeline.reason-no-match")
+        # A repaired match keeps the client's own typography.
+        text = (
+            attempt.text if attempt.adapted else typeset(segment.source.plain, attempt.text, self.job.target_language)
+        )
+        target, tag_notes = yield from self._with_tags(model_input.to_place(text), Text(text))
+        target = with_margins(segment.source, model_input.restored(target))
+        if attempt.adapted:
+            origin = Origin.REPAIR if origin is Origin.NMT and score else origin
             reason = joined_reasons(Message("pipeline.reason-follows-match", score=matches[0].score), choice.reason)
-            draft = replace(draft, origin=origin, reason=reason)
         if corrections:
             typos = [Message("pipeline.reason-typo", typo=typo, right=right) for typo, right in corrections]
-            reason = joined_reasons(draft.reason, Message("pipeline.reason-typos", typos=typos))
-            draft = replace(draft, reason=reason, corrections=corrections)
-        return (yield from self._judged(segment, replace(draft, match=score), notes))
+            reason = joined_reasons(reason, Message("pipeline.reason-typos", typos=typos))
+        draft = Draft(target, origin, reason, score, prompt=attempt.prompt, corrections=corrections)
+        return (yield from self._judged(segment, draft, (*attempt.notes, *tag_notes)))
 
     def _is_in_the_target_language(self, source: Text) -> bool:
-        """Tell whether NMT would only reword it. An LLM that was asked for may adapt it to another variant."""
+        """Tell whether a source needs no translation. An LLM that was asked for may adapt it to another variant."""
         job = self.job
         if same_language(job.source_language, job.target_language):
             return job.engine is not EngineChoice.LLM and not job.models
         found = foreign_language(Side(source, job.source_language).with_tag_characters(), job.target_language)
         return found == base_language(job.target_language)
-
-    def _finished(
-        self, source: Text, wording: ModelInput, choice: RatedDraft
-    ) -> Work[tuple[Draft, tuple[Finding, ...]]]:
-        """Return the chosen draft with its typography and tags, and what its making has seen."""
-        attempt = choice.attempt
-        # A repaired match keeps the client's own typography.
-        text = attempt.text if attempt.adapted else typeset(source.plain, attempt.text, self.job.target_language)
-        target, notes = yield from self._with_tags(wording.to_place(text), Text(text))
-        target = with_margins(source, wording.restored(target))
-        draft = Draft(
-            target, choice.origin, choice.reason or Message("pipeline.reason-no-match"), prompt=attempt.prompt
-        )
-        return draft, (*attempt.notes, *notes)
 
     def _reused(self, segment: Segment, match: "Match") -> Work[Draft]:
         target, labels = match.target, [label for label in match.labels if label in _DOUBTS]
@@ -228,7 +220,7 @@ class Pipeline(Closing):
         return replace(draft, verdict=(yield from self._verdict(subject, by_machine, may_download=by_machine)))
 
     def _verdict(self, subject: TranslationToCheck, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
-        score, (source, target, *_) = Score(), subject
+        score, source, target = Score(), subject.source, subject.target
         if has_risk(source, target) and (may_download or self._has_risk_model) and self.models.scorer:
             score = yield from self.models.scorer.ask(TranslationToScore(source, target, by_machine))
         return (yield from self._judge.ask((subject, score)))
@@ -247,12 +239,13 @@ def _doubtful_place(tag: Tag, severity: Severity) -> Finding:
     return Finding.of(message, severity, (tag.offset, tag.offset), about=tag.label or "formatting")
 
 
-def _example(match: "Match", wording: ModelInput) -> SentencePair:
-    fitted = SentencePair(wording.plain_of(match.fitted.source), wording.plain_of(match.target))
-    if fitted.source.split() != wording.plain.split():
+def _example(match: "Match", model_input: ModelInput) -> SentencePair:
+    """Return a match as a model is shown it."""
+    fitted = SentencePair(model_input.plain_of(match.fitted.source), model_input.plain_of(match.target))
+    if fitted.source.split() != model_input.plain.split():
         return fitted
     # The new values were put in, but the memory would not vouch for the grammar, so a model must see them change.
-    return SentencePair(wording.plain_of(match.source), wording.plain_of(match.stored_target))
+    return SentencePair(model_input.plain_of(match.source), model_input.plain_of(match.stored_target))
 
 
 def _context(segment: Segment) -> tuple[SentencePair, ...]:

@@ -89,6 +89,8 @@ def check_glossary(library: Library, glossary_id: int, name: str, languages: tup
 
 @dataclass
 class _References:
+    """Opens what a job names. The user's library and the temporary one are opened only when they are needed."""
+
     stack: ExitStack
     languages: tuple[str, str]
     progress: Progress
@@ -118,15 +120,14 @@ class _References:
         from dragoman.memory.search import Memories
 
         chosen: dict[Library, list[tuple[int, int]]] = {}
-        for number, name in enumerate(names):
-            if Path(name).is_file():
+        source, target = self.languages
+        for number, name in enumerate(names, 1):
+            if (path := Path(name)).is_file():
                 from dragoman.memory.importing import import_memory
 
-                library, memory = self.scratch, store.create_memory(self.scratch, f"{number + 1}: {Path(name).name}")
-                source, target = self.languages
+                library, memory = self.scratch, store.create_memory(self.scratch, f"{number}: {path.name}")
                 stated: dict[str, Any] = {"source_language": source, "target_language": target}
-                stated["projects"] = self.projects
-                import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
+                import_memory(library, memory.id, path, self.progress, self.notify, projects=self.projects, **stated)
             elif found := store.find_memory(self.library, name):
                 library, memory = self.library, found
                 check_memory(library, memory.id, name, self.languages, self.notify)

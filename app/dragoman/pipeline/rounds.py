@@ -22,6 +22,8 @@ _SECONDS_BETWEEN_QUICK_BATCHES = 1.0
 
 
 class Ask(NamedTuple):
+    """A question, with the service that is to answer it."""
+
     service: "Service[Any, Any]"
     question: Any
 
@@ -87,6 +89,8 @@ def result_of(work: Work[Result]) -> Result:
 
 
 class _Rounds(Generic[Result]):
+    """Gathers the works' questions, has each service answer its batch, and resumes the works."""
+
     def __init__(self, works: Sequence[Work[Result]]) -> None:
         self._works = works
         self._answers: dict[int, list[Any]] = {}

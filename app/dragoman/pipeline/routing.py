@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from dragoman.formats.units import Origin
+from dragoman.library import preferences
 from dragoman.pipeline.job import EngineChoice, Preset
 from dragoman.pipeline.loaded_models import LoadedModels
-from dragoman.pipeline.speeds import speed_of
 from dragoman_messages.message import Message
 from dragoman_models import hardware
 from dragoman_models.catalogue import ModelKind
@@ -18,6 +18,8 @@ _BEARABLE = 10
 
 
 class Route(NamedTuple):
+    """The engine that drafts, the one that gets its faulty drafts, and the reason for that order."""
+
     first: Origin
     second: Origin | None
     reason: Message | None
@@ -34,7 +36,7 @@ def route_of(models: LoadedModels) -> Route:
     if job.engine is EngineChoice.AUTO and models.chosen_llm is None:
         return by_nmt
     # Falling back on NMT is no reason to download a model that nobody asked for.
-    installed = installed_route(job.source_language, job.target_language)
+    installed = installed_route(*job.languages)
     has_nmt = ModelKind.NMT in named or bool(installed)
     fallback = Origin.NMT if has_nmt and not models.alone else None
     if job.engine is EngineChoice.LLM or named == {ModelKind.LLM}:
@@ -45,13 +47,11 @@ def route_of(models: LoadedModels) -> Route:
         return by_nmt
     if job.preset is Preset.BEST:
         return Route(Origin.LLM, fallback, Message("pipeline.reason-best-preset"))
-    llm = models.chosen_llm
-    if isinstance(llm, InstalledModel):
-        speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < hardware.graphics_memory(free=True)
-    else:
-        speed, likely_quick = speed_of(str(llm)), True
+    llm, speeds = models.chosen_llm, preferences.MODEL_SPEEDS.get()
+    speed = speeds.get(models.llm_name)
+    likely_quick = not isinstance(llm, InstalledModel) or 1.2 * llm.size < hardware.graphics_memory(free=True)
     # Beside a large NMT model, an LLM on the CPU may cost little more.
-    nmt_speed = speed_of(installed[-1].id) if installed and ModelKind.NMT not in named else None
+    nmt_speed = speeds.get(installed[-1].id) if installed and ModelKind.NMT not in named else None
     keeps_up = speed is not None and nmt_speed is not None and speed >= nmt_speed / 2
     if keeps_up or (likely_quick and (speed is None or speed >= _QUICK)):
         return Route(Origin.LLM, fallback, Message("pipeline.reason-llm-quick"))

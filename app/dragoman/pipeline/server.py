@@ -21,16 +21,16 @@ _PURPOSE = "server key"
 
 def stored_server() -> "Server | None":
     """Return the server without its key, which may take a prompt to read. See `with_key`."""
-    return _server(_stored_fields())
+    return _server(preferences.SERVER.get())
 
 
 def has_key() -> bool:
-    return bool(_key_fields(_stored_fields()))
+    return bool(_key_fields(preferences.SERVER.get()))
 
 
 def store_server(server: "Server | None", notify: Notify = no_notice, *, keep_key: bool = False) -> None:
     """Set the server, or turn it off. Its key takes the place of the stored one, unless that is to be kept."""
-    before = _stored_fields()
+    before = preferences.SERVER.get()
     key: dict[str, str] = {}
     if server and keep_key:
         key = _key_fields(before)
@@ -47,7 +47,7 @@ def store_server(server: "Server | None", notify: Notify = no_notice, *, keep_ke
 
 def secure_key(notify: Notify = no_notice) -> None:
     """Move a key that is in the settings file into the system's keyring, if one can be opened."""
-    fields = _stored_fields()
+    fields = preferences.SERVER.get()
     if not fields.get("key"):
         return
     name = keep_secret(fields["key"], _PURPOSE)
@@ -65,7 +65,7 @@ def secure_key(notify: Notify = no_notice) -> None:
 def with_key(server: "Server") -> "Server":
     """Return the stored server with its key, ready to be called. No other server is given that key."""
     secure_key()
-    fields = _stored_fields()
+    fields = preferences.SERVER.get()
     if server != _server(fields) or not _key_fields(fields):
         return server
     if key := fields.get("key") or read_secret(fields["keyring"]) or os.environ.get(KEY_VARIABLE):
@@ -77,10 +77,6 @@ def allowed_server(policy: Policy) -> "Server | None":
     """Return the server if this policy lets text go to it. One on another machine needs the policy's leave."""
     server = stored_server() if policy is not Policy.NO_MACHINE else None
     return server if server and (policy is Policy.SERVER or server.is_on_this_machine) else None
-
-
-def _stored_fields() -> dict[str, str]:
-    return preferences.SERVER.get()
 
 
 def _key_fields(fields: dict[str, str]) -> dict[str, str]:

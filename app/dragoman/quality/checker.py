@@ -65,7 +65,6 @@ class Checker(Closing):
 
     @cached_property
     def speller(self) -> Speller | None:
-
         return open_speller(self.target_language)
 
     def close(self) -> None:

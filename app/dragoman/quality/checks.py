@@ -1,4 +1,7 @@
-"""The table of checks, with those that other packages add. They apply to a person's translation as to a machine's."""
+"""The table of checks, with those that other packages add. They apply to a person's translation as to a machine's.
+
+A new check takes a function from a Comparison to Findings, a row in CHECKS, and its wordings in findings.toml.
+"""
 
 import pkgutil
 import re

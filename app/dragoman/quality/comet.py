@@ -13,7 +13,7 @@ from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
 
-_GRAVITY_CODES = {"minor": "risk.doubtful.minor", "major": "risk.doubtful.major", "critical": "risk.doubtful.critical"}
+_SEVERITY_CODES = {"minor": "risk.doubtful.minor", "major": "risk.doubtful.major", "critical": "risk.doubtful.critical"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +24,9 @@ class CometRisk:
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Return why a flagged segment is flagged, and where to look."""
         found = [Finding.of(Message("risk.high.comet"), Severity.WARNING)]
-        for span, gravity in self.errors:
+        for span, severity in self.errors:
             words = target.plain[slice(*span)]
-            found.append(Finding.of(Message(_GRAVITY_CODES[gravity], words=words), Severity.NOTE, span, about=words))
+            found.append(Finding.of(Message(_SEVERITY_CODES[severity], words=words), Severity.NOTE, span, about=words))
         return found
 
 
@@ -52,8 +52,8 @@ class Comet:
                 yield CometRisk(0)
                 continue
             _, risk, errors = next(estimates)
-            spans = ((target.original_span((start, end)), gravity) for start, end, gravity in errors)
-            yield CometRisk(risk, tuple((span, gravity) for span, gravity in spans if span and span[0] < span[1]))
+            spans = ((target.original_span((start, end)), severity) for start, end, severity in errors)
+            yield CometRisk(risk, tuple((span, severity) for span, severity in spans if span and span[0] < span[1]))
 
     def close(self) -> None:
         self._worker.close()

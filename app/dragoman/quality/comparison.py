@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from dragoman.text.note_marks import is_raised, note_mark_offsets
 from dragoman.text.placeholders import Placeholder, find_placeholders, without_placeholders
+from dragoman.text.stretches import spliced
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import Word, find_words
 
@@ -61,8 +62,8 @@ class Side:
         return len(self.text.plain) - len(self.inserted)
 
     def with_tag_characters(self) -> "Side":
-        """Return it with a character for each break and content tag. Without one, 5<br/>10 would read as 510."""
-        plain, pieces, position = self.text.plain, list[str](), 0
+        """Return the side with a character for each break and content tag, so that 5<br/>10 does not read as 510."""
+        plain, characters = self.text.plain, []
         tags, inserted = [], list[int]()
         for tag in self.text.tags:
             tags.append(tag.at(tag.offset + len(inserted)))
@@ -70,12 +71,11 @@ class Side:
             # A bookmark may lie within a word, but a footnote mark parts two spaces or two numbers.
             parts = tag.kind is TagKind.ANCHOR and not (before.isalpha() and after.islower())
             if parts or tag.kind in (TagKind.BREAK, TagKind.CONTENT):
-                pieces += plain[position : tag.offset], "\n" if tag.kind is TagKind.BREAK else "\ufffc"
-                position = tag.offset
+                characters.append((tag.offset, tag.offset, "\n" if tag.kind is TagKind.BREAK else "\ufffc"))
                 inserted.append(tags[-1].offset)
         if not inserted:
             return self
-        return Side(Text("".join(pieces) + plain[position:], tuple(tags)), self.language, inserted)
+        return Side(Text(spliced(plain, characters), tuple(tags)), self.language, inserted)
 
     def original_span(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
         """Return a span as it is in the text without the characters that stand for tags."""

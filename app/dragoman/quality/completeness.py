@@ -66,7 +66,8 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
 def check_repetition(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     words = [word.lower() for word in target.words]
-    for size, allowed in _RUNS if len(set(words)) < len(words) else ():
+    has_repeats = len(set(words)) < len(words)
+    for size, allowed in _RUNS if has_repeats else ():
         run, end = _longest_run(words, size)
         if run <= allowed:
             continue
@@ -146,5 +147,6 @@ def _longest_run(words: list[str], size: int) -> tuple[int, int]:
 
 
 def _variety(words: list[str]) -> float:
+    """Return the share of a text's runs of three words that are distinct."""
     phrases = Counter(zip(words, words[1:], words[2:], strict=False))
     return len(phrases) / phrases.total() if phrases else 1.0

@@ -30,10 +30,12 @@ def inconsistencies(pairs: Iterable[ComparedSegment]) -> dict[int, list[Finding]
         if pair.target.strip() and has_letters(pair.source) and not is_plural_form(pair.key)
     ]
     found: dict[int, list[Finding]] = defaultdict(list)
-    for pair, other in _rivals(compared, lambda pair: pair.source, lambda pair: pair.target):
+    for pair, other in _conflicts(compared, lambda pair: pair.source, lambda pair: pair.target):
         message = Message("consistency.targets", other=_shortened(other.target))
         found[pair.id].append(Finding.of(message, Severity.WARNING, about=_shortened(other.target)))
-    for pair, other in _rivals(compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())):
+    for pair, other in _conflicts(
+        compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())
+    ):
         # Two short synonyms often rightly share a translation.
         severity = Severity.WARNING if pair.source.count(" ") > 1 else Severity.NOTE
         message = Message("consistency.sources", other=_shortened(other.source))
@@ -41,7 +43,7 @@ def inconsistencies(pairs: Iterable[ComparedSegment]) -> dict[int, list[Finding]
     return found
 
 
-def _rivals(
+def _conflicts(
     pairs: Sequence[ComparedSegment],
     same: Callable[[ComparedSegment], str],
     different: Callable[[ComparedSegment], str],

@@ -10,6 +10,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding
+from dragoman.text.stretches import spliced
 from dragoman.text.tagged import Text
 
 # Read as characters, &lt; and &gt; would make tags of what only looks like them.
@@ -36,19 +37,17 @@ class _Reading:
     """One side with its entities read, and the way back to its offsets."""
 
     def __init__(self, side: Side) -> None:
-        plain, pieces, position = side.text.plain, list[str](), 0
         self._places: list[int] = []  # of the characters that were entities
         self._saved = [0]  # by how much the text has shrunk after so many of them
-        starts = []
-        for entity in _ENTITY.finditer(plain):
+        edits = []
+        for entity in _ENTITY.finditer(side.text.plain):
             if len(character := html.unescape(entity[0])) == 1:
-                pieces += plain[position : entity.start()], character
-                position = entity.end()
-                starts.append(entity.start())
+                edits.append((*entity.span(), character))
                 self._places.append(entity.start() - self._saved[-1])
                 self._saved.append(self._saved[-1] + len(entity[0]) - 1)
+        starts = [start for start, _, _ in edits]
         tags = (tag.at(max(tag.offset - self._saved[bisect_left(starts, tag.offset)], 0)) for tag in side.text.tags)
-        self.side = Side(Text("".join(pieces) + plain[position:], tuple(tags)), side.language) if starts else side
+        self.side = Side(Text(spliced(side.text.plain, edits), tuple(tags)), side.language) if starts else side
 
     def as_written(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
         if span is None:

@@ -107,7 +107,7 @@ def without_equivalents(comparison: Comparison) -> Comparison:
     """Blank out the expressions that mean the same on both sides and differ in their digits."""
     sides = comparison.source, comparison.target
     here, there = (list(_expressions(side)) for side in sides)
-    blanks: tuple[list[_Expression], list[_Expression]] = [], []
+    blanks: list[tuple[_Expression, _Expression]] = []
     # What is said alike on both sides explains nothing else.
     for is_alike in (True, False):
         for one in list(here):
@@ -116,22 +116,22 @@ def without_equivalents(comparison: Comparison) -> Comparison:
                     here.remove(one)
                     there.remove(other)
                     if not is_alike:
-                        blanks[0].append(one)
-                        blanks[1].append(other)
+                        blanks.append((one, other))
                     break
-    return replace(comparison, source=_blanked(sides[0], blanks[0]), target=_blanked(sides[1], blanks[1]))
+    return _without(comparison, [one for one, _ in blanks], [other for _, other in blanks])
 
 
 def without_idioms(comparison: Comparison) -> Comparison:
     """Blank out the idioms that both sides have, in whatever form."""
     sides = comparison.source, comparison.target
-    blanks: tuple[list[_Expression], list[_Expression]] = [], []
+    in_source: list[_Expression] = []
+    in_target: list[_Expression] = []
     for forms in _IDIOM_FORMS:
-        found = [[_expression(side, *match.span(), forms) for match in forms.finditer(side.prose)] for side in sides]
-        if all(found):
-            blanks[0].extend(found[0])
-            blanks[1].extend(found[1])
-    return replace(comparison, source=_blanked(sides[0], blanks[0]), target=_blanked(sides[1], blanks[1]))
+        here, there = ([_expression(side, *one.span(), forms) for one in forms.finditer(side.prose)] for side in sides)
+        if here and there:
+            in_source += here
+            in_target += there
+    return _without(comparison, in_source, in_target)
 
 
 def duration_after(end: int, side: Side) -> str:
@@ -198,13 +198,15 @@ def _times_in_words(side: Side, fractions: list[Amount], wholes: list[NumberWord
             continue
         if hour:
             yield _expression(side, start, end, (hour % 12, minutes), is_in_words=True)
-        for word in near if not hour else ():
+            continue
+        for word in near:
             first, last = min(start, word.start), max(end, word.end)
             if minutes == 15 and _BEFORE_THE_HOUR.search(side.prose[first:last]):
                 time = (word.value - 1) % 12, 45
             else:
                 is_bare = word.start > end and (minutes == 30 or side.prose[end : word.start].isspace())
-                time = (word.value - (is_bare and base_language(side.language) in _HALF_BEFORE)) % 12, int(minutes)
+                names_next_hour = is_bare and base_language(side.language) in _HALF_BEFORE
+                time = (word.value - 1 if names_next_hour else word.value) % 12, int(minutes)
             yield _expression(side, first, last, time, is_in_words=True)
 
 
@@ -224,6 +226,11 @@ def _duration_words(language: str) -> regex.Pattern[str]:
 def _expression(side: Side, start: int, end: int, meaning: Hashable, *, is_in_words: bool = False) -> _Expression:
     digits = "" if is_in_words else " ".join(regex.findall(r"\p{N}+", side.prose[start:end]))
     return _Expression(start, end, meaning, digits)
+
+
+def _without(comparison: Comparison, in_source: list[_Expression], in_target: list[_Expression]) -> Comparison:
+    source, target = _blanked(comparison.source, in_source), _blanked(comparison.target, in_target)
+    return replace(comparison, source=source, target=target)
 
 
 def _blanked(side: Side, expressions: list[_Expression]) -> Side:

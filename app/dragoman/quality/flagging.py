@@ -32,7 +32,6 @@ def choose_scorer(name: str) -> InstalledModel | None:
 
 
 def comet_model(name: str) -> InstalledModel:
-
     model = find_installed(name)
     if not model or model.kind is not ModelKind.COMET:
         raise DragomanError("quality.comet-not-installed", name=name)
@@ -52,6 +51,7 @@ def set_missed_share(share: float | None) -> None:
 
 
 def usual_threshold(by_machine: bool, scorer: str) -> float:
+    """Return the risk from which a translation is flagged, where the user has chosen no share."""
     return default_threshold(by_machine) if scorer == BUILT_IN else _COMET_THRESHOLDS[by_machine]
 
 

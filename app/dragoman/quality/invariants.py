@@ -39,10 +39,10 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
             yield _at_tag(Message("tags.doubled", tag=str(tag)), severity, tag)
     if not is_well_nested(target) and is_well_nested(source):
         yield Finding.of(Message("tags.nesting"), Severity.ERROR)
-    hollow = {tag.number for tag in _around_nothing(source)}
+    empty = {tag.number for tag in _around_nothing(source)}
     for tag in _around_nothing(target):
         # The raised ending of 21st has no counterpart in most languages.
-        if tag.number not in hollow and found[str(tag)] == 1 and not is_raised(tag):
+        if tag.number not in empty and found[str(tag)] == 1 and not is_raised(tag):
             yield _at_tag(Message("tags.hollow", tag=str(tag)), Severity.WARNING, tag)
 
 
@@ -53,12 +53,12 @@ def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
     for wanted in source.placeholders:
         if left[wanted.text]:
             left[wanted.text] -= 1
-        elif wanted.kind is not PlaceholderKind.VARIABLE and not _stands_in(wanted, target.text.plain):
+        elif wanted.kind is not PlaceholderKind.VARIABLE and not _occurs_in(wanted, target.text.plain):
             severity = Severity.ERROR if _is_vital(wanted, source.text.plain) else Severity.WARNING
             message = Message("placeholders.missing", text=wanted.text)
             yield Finding.of(message, severity, None, wanted[:2], wanted.text)
     for found in target.placeholders:
-        if left[found.text] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
+        if left[found.text] and found.kind is PlaceholderKind.ADDRESS and not _occurs_in(found, source.text.plain):
             message = Message("placeholders.added", text=found.text)
             yield Finding.of(message, Severity.WARNING, found[:2], None, found.text)
 
@@ -99,7 +99,7 @@ def _around_nothing(text: Text) -> Iterator[Tag]:
             yield one
 
 
-def _stands_in(placeholder: Placeholder, plain: str) -> bool:
+def _occurs_in(placeholder: Placeholder, plain: str) -> bool:
     """Tell whether a text has the placeholder, even with words right after it, as Japanese writes them."""
     if placeholder.text.startswith("&") and (character := html.unescape(placeholder.text)) not in '&<>"':
         return character in html.unescape(plain)  # &copy; is ©
@@ -108,7 +108,7 @@ def _stands_in(placeholder: Placeholder, plain: str) -> bool:
 
 
 def _is_vital(placeholder: Placeholder, source: str) -> bool:
-    """Tell whether its loss is an error. Translators rightly localise some file names, sites and keys."""
+    """Tell whether losing a placeholder is an error. Translators rightly localise some file names, sites and keys."""
     if placeholder.kind is PlaceholderKind.MARKUP:
         name = regex.match(r"[<\[]/?([\w:.-]+)", placeholder.text)
         return bool(name and (f"/{name[1]}" in source or regex.search("[=/_]", placeholder.text)))

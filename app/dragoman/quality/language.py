@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -10,6 +11,7 @@ from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
 from dragoman.text.detection import language_of, language_shares, leads_of
+from dragoman.text.stretches import overlaps, spliced
 from dragoman.text.words import find_words
 from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name, script_of, unicode_scripts
@@ -127,7 +129,7 @@ def check_doubled(comparison: Comparison) -> Iterator[Finding]:
     target, language = comparison.target, base_language(comparison.target.language)
     if language in _REDUPLICATING:
         return
-    for one, two in zip(target.located_words, target.located_words[1:], strict=False):
+    for one, two in pairwise(target.located_words):
         if one.text.lower() != two.text or not two.text.isalpha() or target.prose[one.end : two.start].strip(" \u00a0"):
             continue
         is_apart = one.end < two.start and target.prose[one.start - 1 : one.start] != "-"
@@ -148,7 +150,7 @@ def check_spelling(comparison: Comparison) -> Iterator[Finding]:
         # The glossary's terms are right, whatever the dictionary thinks.
         hits = comparison.terminology.find(source)
         terms = [span for hit in hits if (span := comparison.terminology.find_used(hit, comparison.target.text.plain))]
-        words = [word for word in words if not any(term.start < word.end and word.start < term.end for term in terms)]
+        words = [word for word in words if not any(overlaps(term, word) for term in terms)]
     for word in words:
         yield Finding.of(Message("spelling.word", word=word.text), Severity.NOTE, word[:2], about=word.text)
 
@@ -162,14 +164,14 @@ def _is_unlikely(language: str, shares: Mapping[str, float]) -> bool:
 
 
 def _has_words_of(prose: str, language: str, rather_than: str) -> bool:
-    """Tell whether its words are of one language, a small word of its grammar among them, and none of the other."""
+    """Tell whether a text's words are of one language, a common small one among them, and none of the other."""
     leads = leads_of((word.text for word in find_words(prose) if word.text.isalpha()), language, rather_than)
     own = [lead for lead in leads if lead.powers >= 1]
     return 2 * len(own) > len(leads) > 1 and any(it.is_common for it in own) and all(it.powers > -1.2 for it in leads)
 
 
 def _has_grammar_of(prose: str, language: str, rather_than: str) -> bool:
-    """Tell whether it has a small word of the language, or any word in a script that only that one uses."""
+    """Tell whether a text has a small word of the language, or any word in a script that only that one uses."""
     words = [word.text for word in find_words(prose) if word.text.isalpha()]
     if script_of(language) not in (script_of(rather_than), "Latn"):
         return any(letters_of(language).search(word) and not letters_of(rather_than).search(word) for word in words)
@@ -183,12 +185,8 @@ def _are_alike(one: str, other: str) -> bool:
 def _own_words(comparison: Comparison) -> str:
     """Return the target without the names and quotations that it shares with the source."""
     target, copied = comparison.target, {word for word in comparison.source.words if len(word) > 1}
-    pieces, position = [], 0
-    for word in target.located_words:
-        if word.text in copied:
-            pieces.append(target.prose[position : word.start])
-            position = word.end
-    return " ".join(" ".join([*pieces, target.prose[position:]]).replace("\ufffc", " ").split())
+    blanks = ((word.start, word.end, " ") for word in target.located_words if word.text in copied)
+    return " ".join(spliced(target.prose, blanks).replace("\ufffc", " ").split())
 
 
 @cache

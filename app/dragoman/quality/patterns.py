@@ -51,7 +51,7 @@ class Pattern:
         except TimeoutError:
             self._timeouts.append(None)
             yield self._too_slow
-        except DragomanError as error:  # it was typed into settings.json
+        except DragomanError as error:  # an earlier release let it be typed into settings.json
             message = Message("patterns.unchecked.invalid", name=self.message, cause=error)
             yield Finding.of(message, Severity.NOTE, about=self.message)
 

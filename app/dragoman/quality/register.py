@@ -21,13 +21,13 @@ _LIKE = {"de-LI": "de-CH", "en-AU": "en-GB", "en-IE": "en-GB", "en-NZ": "en-GB"}
 
 
 def check_formality(comparison: Comparison) -> Iterator[Finding]:
-    unwanted = _OPPOSITE.get(comparison.formality)
-    pattern = unwanted and _table().get(base_language(comparison.target.language), {}).get(unwanted)
+    if not (unwanted := _OPPOSITE.get(comparison.formality)):
+        return
+    pattern = _table().get(base_language(comparison.target.language), {}).get(unwanted)
     if pattern and (found := regex.search(pattern, comparison.target.prose)):
         word = found[0].strip()
-        message = Message(
-            "formality.address.formal" if unwanted == "formal" else "formality.address.informal", word=word
-        )
+        code = "formality.address.formal" if unwanted == "formal" else "formality.address.informal"
+        message = Message(code, word=word)
         yield Finding.of(message, Severity.WARNING, found.span(), about=word)
 
 
@@ -42,7 +42,10 @@ def check_variant(comparison: Comparison) -> Iterator[Finding]:
 def register_example(language: str, formality: str) -> str | None:
     """Return an example sentence in this register. It says the same in every language."""
     example: list[str] | None = _table().get(base_language(language), {}).get("example")
-    return example[formality == "informal"] if example else None
+    if not example:
+        return None
+    formal, informal = example
+    return informal if formality == "informal" else formal
 
 
 @cache

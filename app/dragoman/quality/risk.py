@@ -11,6 +11,7 @@ import numpy as np
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats, Integers
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.stretches import Stretch
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words, has_letters
 from dragoman_engines.contract import Priority
@@ -20,7 +21,6 @@ from dragoman_models.languages import base_language, language_name
 if TYPE_CHECKING:
     from dragoman_engines.encoded_text import Judgement
 
-Span = tuple[int, int]
 
 # The languages that the encoder was trained to compare, and two more that the risk model learnt.
 _KNOWN = frozenset(
@@ -39,18 +39,12 @@ _MOST_SPANS_SHOWN = 3
 
 
 class RiskKind(StrEnum):
-    MISTRANSLATION = "mistranslation"
-    OMISSION = "omission"
-    ADDITION = "addition"
-    DETACHED = "detached"
+    """The kinds of error that the model tells apart, in the order of its outputs. Each value is a message's code."""
 
-
-_CODES = {
-    RiskKind.MISTRANSLATION: "risk.high.mistranslation",
-    RiskKind.OMISSION: "risk.high.omission",
-    RiskKind.ADDITION: "risk.high.addition",
-    RiskKind.DETACHED: "risk.high.detached",
-}
+    MISTRANSLATION = "risk.high.mistranslation"
+    OMISSION = "risk.high.omission"
+    ADDITION = "risk.high.addition"
+    DETACHED = "risk.high.detached"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +53,12 @@ class Risk:
 
     value: float  # from 0 to 1
     fault: RiskKind = RiskKind.MISTRANSLATION  # the likeliest, if there is one at all
-    doubtful: tuple[Span, ...] = ()  # in the target
-    omitted: tuple[Span, ...] = ()  # in the source
+    doubtful: tuple[Stretch, ...] = ()  # in the target
+    omitted: tuple[Stretch, ...] = ()  # in the source
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Return why a flagged segment is flagged, and where to look."""
-        found = [Finding.of(Message(_CODES[self.fault]), Severity.WARNING)]
+        found = [Finding.of(Message(self.fault.value), Severity.WARNING)]
         if self.fault is RiskKind.DETACHED:
             return found
         for span in self.doubtful[:_MOST_SPANS_SHOWN]:
@@ -126,7 +120,7 @@ def _risk(source: Text, target: Text, judged: "Judgement") -> Risk:
     )
 
 
-def _marked(text: Text, pieces: Integers, scores: Floats, least: float) -> tuple[Span, ...]:
+def _marked(text: Text, pieces: Integers, scores: Floats, least: float) -> tuple[Stretch, ...]:
     """Return the runs of words whose pieces score at least so much on average."""
     if not (scores >= least).any():
         return ()
@@ -140,9 +134,11 @@ def _marked(text: Text, pieces: Integers, scores: Floats, least: float) -> tuple
     runs: list[tuple[float, int, int]] = []
     for start, end, _ in find_words(text.plain):
         if (score := plain[start:end].mean()) >= least:
-            joins = runs and text.plain[runs[-1][2] : start].strip() in ("", "-")
-            best, first, _ = runs.pop() if joins else (score, start, end)
-            runs.append((max(best, score), first, end))
+            if runs and text.plain[runs[-1][2] : start].strip() in ("", "-"):
+                best, first, _ = runs.pop()
+                runs.append((max(best, score), first, end))
+            else:
+                runs.append((score, start, end))
     return tuple((start, end) for _, start, end in sorted(runs, reverse=True))
 
 

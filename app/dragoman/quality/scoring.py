@@ -24,8 +24,6 @@ _RISKS_KEPT = 20_000
 
 
 class TranslationToScore(NamedTuple):
-    """A translation to be scored."""
-
     source: Text
     target: Text
     by_machine: bool = False  # text of unknown origin counts as a person's
@@ -33,7 +31,7 @@ class TranslationToScore(NamedTuple):
 
 
 class Scorer(Closing):
-    """Estimates risks with the model that the user has chosen. The aligner stays its owner's to close."""
+    """Estimates risks with the model that the user has chosen. The caller closes the aligner."""
 
     def __init__(self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice) -> None:
         from dragoman.quality.risk import unknown_languages

@@ -40,7 +40,7 @@ def check_variables(comparison: Comparison) -> Iterator[Finding]:
     missing, surplus = _lacking(wanted, found, is_by_order), _lacking(found, wanted, is_by_order)
 
     def severity(variable: Placeholder) -> Severity:
-        """Return how grave its loss is. 'One file' may be '%d Datei', and a dual form may need no number."""
+        """Return how grave a variable's loss is. 'One file' may be '%d Datei', and a dual form may need no number."""
         is_count = variable.text == "#" or (is_plural_form(comparison.key) and COUNT.fullmatch(variable.text))
         return Severity.WARNING if is_count or may_be_wording(variable.text) else Severity.ERROR
 

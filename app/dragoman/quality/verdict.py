@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 
 class TranslationToCheck(NamedTuple):
-    """A translation to be judged."""
-
     source: Text
     target: Text
     max_length: int | None = None
@@ -45,7 +43,7 @@ class Verdict:
         return any(map(is_flagging, self.findings))
 
     def renewed(self, check: str, found: Iterable[Finding]) -> "Verdict":
-        """Return it with these findings in place of what that check said before."""
+        """Return the verdict with these findings in place of what that check said before."""
         kept = [finding for finding in self.findings if finding.check != check]
         return replace(self, findings=tuple(sorted([*kept, *found], key=_order)))
 

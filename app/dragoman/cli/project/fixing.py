@@ -53,9 +53,9 @@ def rewrite(
     """Have an LLM propose other wordings for these segments."""
     if (manner is None) == (instruction is None):
         raise typer.BadParameter("give either --as or --instruction")
-    wish = REWRITE_GOALS[manner] if manner else custom_goal(instruction or "")
+    goal = REWRITE_GOALS[manner] if manner else custom_goal(instruction or "")
     with project_job(name, writing=accept or ask) as (context, project):
-        outcomes = propose_rewrites(context, project, ids, wish)
+        outcomes = propose_rewrites(context, project, ids, goal)
     _offer(project, outcomes, accept, ask, as_json)
 
 

@@ -90,14 +90,14 @@ class Proposals(QWidget):
             self.rewrite(custom_goal(words))
 
         self._saved_row()
-        ways = [(capitalised(worded(wish.title)), partial(self.rewrite, wish)) for wish in REWRITE_GOALS.values()]
+        ways = [(capitalised(worded(goal.title)), partial(self.rewrite, goal)) for goal in REWRITE_GOALS.values()]
         own = partial(ask_text, self, tr("Rewrite"), tr("How"), tr("Rewrite"), in_own_words, self._own_words)
         cell = self._grid.target
         pop_up(self, cell.mapToGlobal(cell.rect().bottomLeft()), ways, [(tr("In your own words…"), own)])
 
-    def rewrite(self, wish: RewriteGoal) -> None:
+    def rewrite(self, goal: RewriteGoal) -> None:
         segment = self._saved_row()
-        self._ask(segment, self._revision.query(self, RevisionService.rewrite, segment, wish))
+        self._ask(segment, self._revision.query(self, RevisionService.rewrite, segment, goal))
 
     def accept(self) -> None:
         asked = self._asked.get(self._grid.require_editable().id)

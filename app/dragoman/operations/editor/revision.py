@@ -32,8 +32,8 @@ class RevisionService:
     def fix(self, segment: Row, fault: Finding) -> "Outcome":
         return self._outcome(lambda reviser: reviser.fixes([(subject_of(segment), fault)]))
 
-    def rewrite(self, segment: Row, wish: RewriteGoal) -> "Outcome":
-        return self._outcome(lambda reviser: reviser.rewrites([subject_of(segment)], wish))
+    def rewrite(self, segment: Row, goal: RewriteGoal) -> "Outcome":
+        return self._outcome(lambda reviser: reviser.rewrites([subject_of(segment)], goal))
 
     def _outcome(self, ask: "Callable[[Reviser], Iterator[tuple[int, Outcome]]]") -> "Outcome":
         from dragoman.projects.drafts.preparing import missing_models

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Levenshtein
 
 from dragoman.pipeline.drafts import merging
-from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.attempts import Attempt, Translator, WordAligner
 from dragoman.pipeline.drafts.comparing import priming_failed
-from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.rounds import Work, together
 from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, SentencePair
 from dragoman_messages.message import Message
-
-if TYPE_CHECKING:
-    from dragoman.alignment.links import Alignment
 
 # Shares of words in common with the match.
 _WORTH_SHOWING = 0.3
@@ -26,18 +22,18 @@ _UNMET = Finding.of(Message("match.unmet"), Severity.WARNING)
 
 
 class MatchAdapter:
-    """Drafts one segment after its matches. `judge` is for the job's languages, and may be unable to translate."""
+    """Drafts one segment after its matches. Through English, `translator` only checks, and `plain_draft` translates."""
 
     def __init__(
         self,
-        judge: Translator,
+        translator: Translator,
         plain: str,
         matches: Sequence[SentencePair],
         plain_draft: Callable[[str], Work[Attempt]],
-        align: "Service[tuple[str, str], Alignment]",
+        align: WordAligner,
     ) -> None:
-        self._translator, self._plain_draft, self._align = judge, plain_draft, align
-        by_sentence = [sentence_pairs(match, judge.source_language, judge.target_language) for match in matches]
+        self._translator, self._plain_draft, self._align = translator, plain_draft, align
+        by_sentence = [sentence_pairs(match, *translator.languages) for match in matches]
         # Where the translator joined or split the best match's sentences, it can only be followed whole.
         self.takes_whole = (
             not by_sentence[0]
@@ -47,7 +43,7 @@ class MatchAdapter:
         self._examples = matches if self.takes_whole else [example for pairs in by_sentence for example in pairs]
 
     def sentence(self, source: str) -> Work[Attempt]:
-        """Draft a sentence after the likest example, or plainly if there is none."""
+        """Draft a sentence after the most similar example, or plainly if there is none."""
         translator = self._translator
         if not (examples := worth_showing(source, self._examples)):
             return (yield from self._plain_draft(source))
@@ -59,8 +55,8 @@ class MatchAdapter:
         if primed and not (yield from priming_failed(translator, source, primed, match)):
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
             if any(primed.text == other.target != match.target for other in examples):
-                tries = [replace(one, notes=(*one.notes, _UNMET)) for one in tries]
-        if not tries or (translator.is_sound_alone and (tries[0].faults or tries[0].notes)):
+                tries = [one.with_notes(_UNMET) for one in tries]
+        if not tries or (translator.is_reliable_unprimed and (tries[0].faults or tries[0].notes)):
             # A model that has seen the match may copy it and miss the change. One that has not cannot.
             tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
         elif tries[0].is_useless and likeness >= _WORTH_REPAIRING:
@@ -80,7 +76,7 @@ class MatchAdapter:
     def _repaired(self, source: str, match: SentencePair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
         """Return the match as repaired with the draft, and the draft itself."""
         if likeness < _WORTH_REPAIRING or not draft.text:
-            return [replace(draft, notes=(*draft.notes, _UNMET)) if draft.text == match.target else draft]
+            return [draft.with_notes(_UNMET) if draft.text == match.target else draft]
         text = merging.with_names_exchanged(match, source, draft.text)
         complete = True
         if text is None:
@@ -94,7 +90,7 @@ class MatchAdapter:
         # A draft's faults of length and placeholders are mostly left behind with the words that are not taken.
         kept = [note for note in draft.notes if text == draft.text or note.check not in ("length", "placeholders")]
         repair = replace(draft, text=judged.text, findings=judged.findings, notes=(*kept, *notes), adapted=True)
-        return [repair, replace(draft, notes=(*draft.notes, *notes))]
+        return [repair, draft.with_notes(*notes)]
 
 
 def sentence_pairs(match: SentencePair, source_language: str, target_language: str) -> list[SentencePair]:
@@ -107,12 +103,11 @@ def sentence_pairs(match: SentencePair, source_language: str, target_language: s
 
 
 def worth_showing(source: str, examples: Sequence[SentencePair]) -> list[SentencePair]:
-    """Return the examples with the likest first, or none if even that one is too unlike the source."""
+    """Return the examples with the most similar first, or none if even that one is too unlike the source."""
     ranked = sorted(examples, key=lambda example: -_likeness(source, example.source))
     return ranked if ranked and _likeness(source, ranked[0].source) >= _WORTH_SHOWING else []
 
 
 def _likeness(one: str, other: str) -> float:
-    return Levenshtein.normalized_similarity(
-        *([word.text for word in find_words(text.lower())] for text in (one, other))
-    )
+    words, others = ([word.text for word in find_words(text.lower())] for text in (one, other))
+    return Levenshtein.normalized_similarity(words, others)

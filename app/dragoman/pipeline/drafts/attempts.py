@@ -3,21 +3,33 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from dragoman.pipeline.rounds import Service, Work
-from dragoman.pipeline.sentences.stand_ins import MissingCharacters, StandIns, Stretch, nothing_lacking
+from dragoman.pipeline.sentences.stand_ins import MissingCharacters, StandIns, nothing_lacking
 from dragoman.pipeline.sentences.tidying import tidied
 from dragoman.quality.checks import check, check_of
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.stretches import Stretch
+from dragoman.text.tagged import Text
 from dragoman.text.typography import widened
 from dragoman_engines.contract import Ability, Candidate, CompletingEngine, Request, SentencePair
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
+    from dragoman.alignment.links import Alignment
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.matching import Terminology
+
+# Aligns the words of a source and its translation.
+WordAligner: TypeAlias = "Service[tuple[str, str], Alignment]"
+# Puts a source's tags on a target, and gives the numbers of those whose place is doubtful.
+TagPlacer = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
+
+
+def unchanged(text: str) -> str:
+    return text
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,10 @@ class Attempt:
     # How it was made, for another try along the same lines. Through English, the source is the English.
     source: str = ""
     request: Request | None = None
-    finish: Callable[[str], str] = str
+    finish: Callable[[str], str] = unchanged
+
+    def with_notes(self, *notes: Finding) -> "Attempt":
+        return replace(self, notes=(*self.notes, *notes))
 
     @property
     def faults(self) -> list[Finding]:
@@ -75,7 +90,7 @@ def least_bad(attempts: Iterable[Attempt]) -> Attempt:
 
 @dataclass(frozen=True)
 class Translator:
-    """A model, for one direction."""
+    """One model in one direction: it makes requests, decodes them, and checks what comes back."""
 
     service: Service[Request, list[Candidate]]
     template: Request  # what every request has: the languages, the beam and, for an LLM, the brief and context
@@ -87,7 +102,7 @@ class Translator:
     most_examples: int = 1
     most_candidates: int = 4
     # A small LLM with no example writes fluent nonsense, which is worse than a match that is flagged as unrepaired.
-    is_sound_alone: bool = True
+    is_reliable_unprimed: bool = True
     completing: CompletingEngine | None = None
     styles: tuple[str, ...] = ("code", "number")  # of stand-in, the one that the model copies best first
     unwritable: MissingCharacters = nothing_lacking  # asked of target text
@@ -99,6 +114,10 @@ class Translator:
     @property
     def target_language(self) -> str:
         return self.template.target_language
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source_language, self.target_language
 
     def request(self, source: str) -> Request:
         """Return the request for a sentence, with its terms."""
@@ -115,7 +134,7 @@ class Translator:
         request: Request | None = None,
         *,
         hide: Iterable[Stretch] = (),
-        finish: Callable[[str], str] = str,
+        finish: Callable[[str], str] = unchanged,
     ) -> Work[list[Attempt]]:
         """Decode a request, whose text may be a variation of the source, and judge its candidates against the source.
 
@@ -133,12 +152,12 @@ class Translator:
             ]
             text = stand_ins.restore(widened(hidden.source, finish(candidate.text), self.target_language))
             judged = self.judged(source, text, candidate.log_probability)
-            made = replace(judged, source=source, request=plain_request, finish=finish)
-            attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
+            made = replace(judged, prompt=candidate.prompt, source=source, request=plain_request, finish=finish)
+            attempts.append(made.with_notes(*notes))
         return attempts
 
     def primed(self, source: str, examples: Sequence[SentencePair]) -> Work[Attempt]:
-        """Translate after some examples. They leave little for a wider beam to find, and make it twice as dear."""
+        """Translate after some examples. They leave little for a wider beam to find, and double its cost."""
         shown, beam = tuple(examples[: self.most_examples]), min(self.template.beam, 2)
         return (yield from self.attempt(source, replace(self.request(source), examples=shown, beam=beam)))[0]
 
@@ -147,8 +166,7 @@ class Translator:
         attempts = yield from self.attempt(earlier.source, request, hide=hide, finish=earlier.finish)
         doubts = [note for note in earlier.notes if note.check == "match" or note in earlier.inherited]
         return [
-            replace(one, notes=(*one.notes, *doubts), inherited=earlier.inherited, adapted=earlier.adapted)
-            for one in attempts
+            replace(one.with_notes(*doubts), inherited=earlier.inherited, adapted=earlier.adapted) for one in attempts
         ]
 
     def hidden(self, request: Request, hide: Iterable[Stretch] = ()) -> tuple[StandIns, Request]:
@@ -171,5 +189,4 @@ class Translator:
         return Attempt(target, log_probability, tuple(check(self.comparison(source, target))))
 
     def comparison(self, source: str, target: str) -> Comparison:
-        comparison = Comparison.of_strings(source, target, self.source_language, self.target_language)
-        return replace(comparison, clause_numbers=self.clause_numbers)
+        return replace(Comparison.of_strings(source, target, *self.languages), clause_numbers=self.clause_numbers)

@@ -30,6 +30,8 @@ _MARGIN = 0.05  # by which a rival must be better than the first draft
 
 
 class RatedDraft(NamedTuple):
+    """A candidate for a segment's draft, with what the choice among candidates goes by."""
+
     attempt: Attempt
     origin: Origin
     reason: Message | None
@@ -38,6 +40,8 @@ class RatedDraft(NamedTuple):
 
 
 class DraftChooser:
+    """Drafts segments on the job's engines, and chooses among the candidates."""
+
     def __init__(self, models: LoadedModels, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
         self._models, self._example_finder = models, None
         if by_meaning and models.job.preset is not Preset.FAST:
@@ -48,14 +52,14 @@ class DraftChooser:
     def draft(self, plain: str, matches: Sequence[SentencePair], context: tuple[SentencePair, ...]) -> Work[RatedDraft]:
         """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
         route, count = self._route, _CANDIDATES[self._models.job.preset]
-        first = self._steering(route.first, context)
+        first = self._drafter(route.first, context)
         examples = None
         if self._example_finder and not matches and Ability.EXAMPLES in first.whole.abilities:
             examples = yield from self._example_finder.service.ask(plain)
         best = yield from self._rated(plain, first.draft(plain, matches, examples), route.first, route.reason)
         if examples and examples.were_followed:
             best = best._replace(reason=joined_reasons(route.reason, Message("pipeline.reason-example")))
-        has_errors = any(best.faults)
+        had_errors = any(best.faults)
         rivals = [best]
         if count and route.first is Origin.NMT and _wants_more(best):
             others = first.alternatives(plain, count)
@@ -64,27 +68,31 @@ class DraftChooser:
             rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
-            other = self._steering(route.second, context, best.attempt.text).draft(plain, matches, examples)
-            code = "pipeline.reason-first-erred" if has_errors else "pipeline.reason-first-risky"
+            other = self._drafter(route.second, context, best.attempt.text).draft(plain, matches, examples)
+            code = "pipeline.reason-first-erred" if had_errors else "pipeline.reason-first-risky"
             cause = Message(code, engine=route.first.upper())
             best = _best_of([*rivals, (yield from self._rated(plain, other, route.second, cause))])
         return best
 
-    def _steering(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> SegmentDrafter:
+    def _drafter(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> SegmentDrafter:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
         models = self._models
         if origin is Origin.LLM:
-            legs = [replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))]
+            translators = [
+                replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))
+            ]
         else:
-            legs = models.nmt
+            translators = models.nmt
         checker = models.checker
-        return SegmentDrafter(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
+        return SegmentDrafter(
+            translators, models.place, models.align, checker.terminology, checker.formality, self._omissions
+        )
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
         from dragoman.quality.risk import knows_language
 
         models = self._models
-        is_known = knows_language(models.job.source_language) and knows_language(models.job.target_language)
+        is_known = all(map(knows_language, models.job.languages))
         return enumerate(models.aligner.omissions(pairs, models.priority) if is_known else ({} for _ in pairs))
 
     def _rated(self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None) -> Work[RatedDraft]:
@@ -115,9 +123,9 @@ def _best_of(drafts: Sequence[RatedDraft]) -> RatedDraft:
     """Choose by checks, then by risk and by agreement: what many candidates share is seldom the error."""
     counted = [character_grams(draft.attempt.text) for draft in drafts]
 
-    def demerit(at: int) -> tuple[tuple[bool, int], float]:
+    def penalty(at: int) -> tuple[tuple[bool, int], float]:
         shared = sum(agreement(counted[at], other) for other in counted) / len(counted)
         handicap = _MARGIN if at else 0
         return drafts[at].faults, (drafts[at].score.risk or 0) - _AGREEMENT_WEIGHT * shared + handicap
 
-    return drafts[min(range(len(drafts)), key=demerit)]
+    return drafts[min(range(len(drafts)), key=penalty)]

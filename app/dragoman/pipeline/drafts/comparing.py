@@ -1,4 +1,4 @@
-"""Telling when an example, a term or a forced beginning has led a model astray.
+"""Comparing drafts: how far they agree, and whether an example, a term or a forced beginning has spoilt one.
 
 A model that has passed its probe may still stop early after any of these. Making the plain draft of every sentence as
 well would double the work, so it is made only where the steered one gives cause.
@@ -16,29 +16,19 @@ from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import SentencePair
 
-
-def character_grams(text: str) -> Counter[str]:
-    return Counter(text[at : at + 4] for at in range(len(text)))
-
-
-def agreement(candidate: Counter[str], other: Counter[str]) -> float:
-    """Return the agreement, from 0 to 1. Recall outweighs precision, so that leaving something out does not pay."""
-    return 5 * (candidate & other).total() / (4 * other.total() + candidate.total() or 1)
-
-
 # Shares of the expected length, between which a draft gives no cause for a second look.
 _USUAL = 0.85, 1.5
 # Shares of the plain draft's length, between which another wording may say the same.
 _SHORTEST, _LONGEST = 0.83, 1.45
 _ALLOWANCE = 12  # letters that are added to both lengths, as those of short texts vary far more
-_JOINT = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
+_CLAUSE_END = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
 
 
 def priming_failed(
     translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None
 ) -> Work[bool]:
-    """Tell whether a primed draft is misshapen. A plain one from a single beam is measure enough, and cheapest."""
+    """Tell whether a primed draft is empty, cut short or padded. One plain beam is enough to compare it with."""
     if not is_suspect(translator, source, draft, match):
         return False
     if not draft.text:
@@ -49,13 +39,13 @@ def priming_failed(
 
 def is_suspect(translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None) -> bool:
     """Tell whether a draft is worth comparing with the plain one. A match shows how long the client's wording is."""
-    if not translator.is_sound_alone:
+    if not translator.is_reliable_unprimed:
         return False
     if draft.is_useless:
         return True
     share = _size(draft.text) / _expected_size(source, match)
     pattern = match.target if match else source
-    lacks_a_clause = share < 1 and len(_JOINT.findall(draft.text)) < len(_JOINT.findall(pattern))
+    lacks_a_clause = share < 1 and len(_CLAUSE_END.findall(draft.text)) < len(_CLAUSE_END.findall(pattern))
     return not _USUAL[0] <= share <= _USUAL[1] or lacks_a_clause or _breaks_off(draft.text, pattern)
 
 
@@ -78,7 +68,18 @@ def is_cut_or_padded(source: str, draft: Attempt, plain: Attempt, match: Sentenc
 
 
 def is_worse(source: str, draft: Attempt, plain: Attempt) -> bool:
+    """Tell whether a primed draft has more faults than the plain one, or as many and a suspect length."""
     return draft.badness > plain.badness or (draft.badness == plain.badness and is_cut_or_padded(source, draft, plain))
+
+
+def character_grams(text: str) -> Counter[str]:
+    """Count a text's runs of four characters. Every candidate meets every other, so each is counted just once."""
+    return Counter(text[at : at + 4] for at in range(len(text)))
+
+
+def agreement(candidate: Counter[str], other: Counter[str]) -> float:
+    """Return how far two texts agree, from 0 to 1. Recall outweighs precision, so that an omission does not pay."""
+    return 5 * (candidate & other).total() / (4 * other.total() + candidate.total() or 1)
 
 
 def _breaks_off(text: str, pattern: str) -> bool:

@@ -21,6 +21,7 @@ from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.spelling import open_speller
 from dragoman.text.number_words import find_number_words
 from dragoman.text.placeholders import find_codes
+from dragoman.text.stretches import overlaps, spliced
 from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Candidate, Request, SentencePair, Task, as_task
 from dragoman_messages.errors import DragomanError
@@ -67,18 +68,16 @@ class TypoCorrector:
 
     def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[SentencePair, ...]]]:
         """Return the corrected text, and each typo with its correction. The words of `approved` are no typos."""
-        if not (typos := list(self._typos(plain, approved))) or not self._tasks:
+        typos = list(self._typos(plain, approved))
+        if not typos or not self._tasks:
             return plain, ()
         if Task.READ in self._tasks:
             rights = yield from together(self._likeliest(plain, typo) for typo in typos)
         else:
             rights = yield from self._as_written_again(plain, typos)
-        corrected, corrections = plain, []
-        for typo, right in reversed(list(zip(typos, rights, strict=True))):
-            if right:
-                corrected = corrected[: typo.start] + right + corrected[typo.end :]
-                corrections.append(SentencePair(typo.text, right))
-        return corrected, tuple(reversed(corrections))
+        found = [(typo, right) for typo, right in zip(typos, rights, strict=True) if right]
+        corrected = spliced(plain, ((typo.start, typo.end, right) for typo, right in found))
+        return corrected, tuple(SentencePair(typo.text, right) for typo, right in found)
 
     def close(self) -> None:
         if self._speller:
@@ -131,9 +130,9 @@ class TypoCorrector:
             return
         terminology = self._models.checker.terminology
         kept = [code[:2] for code in find_codes(plain)]
-        kept += [(hit.span.start, hit.span.end) for hit in (terminology.find(plain) if terminology else ())]
+        kept += [hit.span for hit in (terminology.find(plain) if terminology else ())]
         for word in unknown:
-            is_kept = any(start < word.end and word.start < end for start, end in kept)
+            is_kept = any(overlaps(stretch, word) for stretch in kept)
             is_plain = word.text.isalpha() and word.text.islower() and len(word.text) >= _SHORTEST
             if is_plain and not is_kept and self._segments_with[word.text] < _HABITUAL:
                 yield word
@@ -181,6 +180,6 @@ class TypoCorrector:
 def _in_place_of(typo: Word, plain: str, reply: str) -> Iterator[str]:
     """Yield the reply's words, and pairs of words, where it differs from the text at the typo."""
     for start, end, first, last in differences(plain, reply):
-        if start < typo.end and typo.start < end:
-            words = [word.text for word in find_words(reply) if word.start < last and first < word.end]
+        if overlaps((start, end), typo):
+            words = [word.text for word in find_words(reply) if overlaps(word, (first, last))]
             yield from (*words, *map(" ".join, pairwise(words)))

@@ -5,7 +5,7 @@ plain draft shows whether the steering is to blame, so that one is made only whe
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import regex
@@ -15,6 +15,7 @@ from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
+from dragoman.text.stretches import overlaps
 from dragoman.text.words import UNSPACED, Word, find_words
 from dragoman_engines.contract import SentencePair
 from dragoman_messages.message import Message
@@ -78,8 +79,7 @@ class DamageCheck:
             "steering.copied": " ".join(word for word in copied if word not in kept),
             "steering.doubled": "" if self._doubled(plain.text) else doubled,
         }
-        notes = (damage_note(code, words) for code, words in found.items() if words)
-        return replace(draft, notes=(*draft.notes, *notes))
+        return draft.with_notes(*(damage_note(code, words) for code, words in found.items() if words))
 
     def _doubtful(self, text: str) -> Work[dict[Word, float]]:
         """Return the source's words that the draft seems to lack. Terms and numbers have checks of their own."""
@@ -91,7 +91,7 @@ class DamageCheck:
             if likelihood > _DOUBTFUL
             and not word.text.isdigit()
             and not (len(word.text) > 4 and word.text.casefold() in text.casefold())  # as within a compound
-            and not any(hit.span.start < word.end and word.start < hit.span.end for hit in self.hits)
+            and not any(overlaps(hit.span, word) for hit in self.hits)
         }
         if not self._matter(lost):
             return {}
@@ -102,7 +102,7 @@ class DamageCheck:
         return lost if self._matter(lost) else {}
 
     def _matter(self, lost: Collection[Word]) -> bool:
-        """Tell whether these are more than the small words in which two sound wordings differ."""
+        """Tell whether the lost words are more than the small words in which two sound wordings differ."""
         if not lost:
             return False
         shares = word_frequencies(self.translator.source_language)
@@ -117,7 +117,7 @@ class DamageCheck:
         if not words:
             return []
         approved = {word.text.casefold() for wording in self._approved() for word in find_words(wording)}
-        here, there = map(word_frequencies, (self.translator.source_language, self.translator.target_language))
+        here, there = map(word_frequencies, self.translator.languages)
         return [
             word
             for word in words

@@ -1,30 +1,28 @@
 """A plain draft, tried in other ways until nothing is lost."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
 import regex
 
-from dragoman.pipeline.drafts.attempts import Attempt, Translator, least_bad
+from dragoman.pipeline.drafts.attempts import Attempt, TagPlacer, Translator, least_bad, unchanged
 from dragoman.pipeline.drafts.comparing import is_worse, priming_failed
-from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.rounds import Work, together
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.pieces import Piece, halves, needs_translating
-from dragoman.pipeline.sentences.stand_ins import Stretch, stretches_to_hide
+from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
 from dragoman.pipeline.sentences.tidying import localised
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.numbers import find_numbers
 from dragoman.text.placeholders import find_codes
-from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman.text.stretches import Stretch, spliced
+from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, is_unspaced
 
-# Puts a source's tags on a target, and says which of them are doubtful.
-TagPlacer = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
-
-_IN_PARTS = Finding.of(Message("drafting.scraps"), Severity.ERROR)
+_IN_FRAGMENTS = Finding.of(Message("drafting.scraps"), Severity.ERROR)
 
 
 class SentenceDrafter:
@@ -68,9 +66,10 @@ class SentenceDrafter:
 
     def _is_primed(self, source: str) -> bool:
         """Tell whether the model is shown terms that it could do without."""
-        return self.translator.is_sound_alone and bool(self.translator.request(source).terms)
+        return self.translator.is_reliable_unprimed and bool(self.translator.request(source).terms)
 
     def _retried(self, source: str, may_halve: bool) -> Work[Attempt]:
+        """Draft a sentence. While it has faults, try a wider search, then its halves, and then its fragments."""
         translator = self.translator
         if not self.can_translate(source):
             return self._as_it_is(source)
@@ -90,28 +89,28 @@ class SentenceDrafter:
             avoid_repeats="repetition" in faults,
         )
         tries = [translator.attempt(source, wider, finish=finish)]
-        if (fragile := self._fragile(source, best)) and translator.styles:
-            tries.append(translator.attempt(source, wider, hide=fragile, finish=finish))
+        if (lost := self._lost_stretches(source, best)) and translator.styles:
+            tries.append(translator.attempt(source, wider, hide=lost, finish=finish))
         if "placeholders" in faults and (other_styles := translator.styles[1:]):
-            tries.append(replace(translator, styles=other_styles).attempt(source, wider, hide=fragile, finish=finish))
+            tries.append(replace(translator, styles=other_styles).attempt(source, wider, hide=lost, finish=finish))
         if faults & {"untranslated", "repetition", "empty"}:
-            quiet = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
+            lowered = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
             # A full stop tells the model that this is a sentence to translate, and not a name to copy.
-            stop = "." if quiet[-1].isalnum() else ""
+            stop = "." if lowered[-1].isalnum() else ""
 
             def unstopped(output: str) -> str:
                 return finish(output.removesuffix(stop))
 
-            tries.append(translator.attempt(source, replace(wider, source=quiet + stop), finish=unstopped))
+            tries.append(translator.attempt(source, replace(wider, source=lowered + stop), finish=unstopped))
         best = least_bad([best, *(attempt for attempts in (yield from together(tries)) for attempt in attempts)])
         if best.faults and may_halve and (pieces := halves(source, at_any_word=best.is_useless)):
             half = partial(self.sentence, may_halve=len(source) > 200)
             best = least_bad([best, (yield from self.in_pieces(source, pieces, half))])
         if any(found.is_error and found.check in ("placeholders", "numbers") for found in best.faults) and may_halve:
-            scrap = partial(self.sentence, may_halve=False)
-            scraps = yield from self.in_pieces(source, list(self._scraps(source, best)), scrap)
-            if scraps.badness < best.badness:
-                return replace(scraps, notes=(*scraps.notes, _IN_PARTS))
+            fragment = partial(self.sentence, may_halve=False)
+            fragments = yield from self.in_pieces(source, list(self._fragments(source, best)), fragment)
+            if fragments.badness < best.badness:
+                return fragments.with_notes(_IN_FRAGMENTS)
         return best
 
     def candidates(self, source: str, count: int) -> Work[list[Attempt]]:
@@ -123,14 +122,16 @@ class SentenceDrafter:
         return (yield from self.translator.attempt(source, request, finish=finish))
 
     def _for_the_model(self, source: str) -> tuple[str, Callable[[str], str]]:
-        """Return a text that is in capitals in small letters, with the function that puts its output into capitals."""
+        """Return the text to show, and a function to apply to the output. All capitals are lowered, and put back."""
         if not capitals.is_all_caps(source):
-            return source, str
+            return source, unchanged
         shown = capitals.lowercased(source, capitals.all_caps_words(source), as_names=False)
         return shown, partial(capitals.uppercased, language=self.translator.target_language)
 
     def can_translate(self, source: str) -> bool:
-        return needs_translating(_without(source, stretches_to_hide(source, self.translator.lacking)))
+        """Tell whether any words are left for the model, once what it would damage is hidden."""
+        hidden = stretches_to_hide(source, self.translator.lacking)
+        return needs_translating(spliced(source, ((start, end, " ") for start, end in hidden)))
 
     def _as_it_is(self, source: str) -> Attempt:
         translator = self.translator
@@ -140,6 +141,7 @@ class SentenceDrafter:
         return Attempt(text, notes=(unread,) if needs_translating(source) else ())
 
     def _with_capitals_restored(self, source: str, words: list[Stretch]) -> Work[Attempt]:
+        """Translate with these words lowered, and put their translations back into capitals."""
         translator = self.translator
         shown = capitals.lowercased(source, words, as_names=True)
         (attempt,) = yield from translator.attempt(source, translator.request(shown))
@@ -151,7 +153,6 @@ class SentenceDrafter:
         ]
         placed, doubtful = yield from self._place.ask((Text(shown, tuple(marks)), Text(attempt.text)))
         text, inside = "", False
-        part: Part
         for part in placed.parts():
             if isinstance(part, Tag):
                 inside = part.kind is TagKind.OPEN and part.number not in doubtful
@@ -160,17 +161,17 @@ class SentenceDrafter:
         judged = translator.judged(source, text)
         return least_bad([replace(attempt, text=judged.text, findings=judged.findings), attempt])
 
-    def _fragile(self, source: str, attempt: Attempt) -> list[Stretch]:
+    def _lost_stretches(self, source: str, attempt: Attempt) -> list[Stretch]:
         """Return the places of the numbers, codes and signs that the attempt lost."""
         lost = [found.source_span for found in attempt.faults if found.source_span]
         whole = [code[:2] for code in find_codes(source)]
         whole += [number[:2] for number in find_numbers(source, self.translator.source_language)]
         return [*lost, *(one for one in whole if any(one[0] <= start < one[1] for start, _ in lost))]
 
-    def _scraps(self, source: str, attempt: Attempt) -> Iterator[Piece]:
+    def _fragments(self, source: str, attempt: Attempt) -> Iterator[Piece]:
         """Yield the text between the things that must not be lost, which then never pass through the model."""
         position = 0
-        kept = stretches_to_hide(source, self.translator.lacking, self._fragile(source, attempt))
+        kept = stretches_to_hide(source, self.translator.lacking, self._lost_stretches(source, attempt))
         for start, end in [*kept, (len(source), len(source))]:
             parts = regex.fullmatch(r"(?s)([\s\p{P}]*)(.*?)(\s*)", source[position:start])
             assert parts
@@ -178,7 +179,7 @@ class SentenceDrafter:
             position = end
 
     def _fitted(self, source: str, target: str, follows: bool) -> str:
-        """Undo the full stop and the capital with which a model makes a sentence of any scrap."""
+        """Undo the full stop and the capital with which a model makes a sentence of any fragment."""
         if source.endswith((",", ";", ":")) and not regex.search(r"[,;:，；：、،؛]$", target):
             target = target.rstrip(".。") + source[-1]
         capitalises_nouns = base_language(self.translator.target_language) in ("de", "lb")
@@ -189,13 +190,7 @@ class SentenceDrafter:
     def _joined(self, before: str, after: str) -> str:
         if not before or not after:
             return before + after
-        languages = self.translator.source_language, self.translator.target_language
-        if is_unspaced(languages[1]) and base_language(languages[1]) in ("zh", "ja"):
+        source_language, target_language = self.translator.languages
+        if is_unspaced(target_language) and base_language(target_language) in ("zh", "ja"):
             return before.rstrip(" ") + after
-        return f"{before} {after}" if is_unspaced(languages[0]) and not before[-1].isspace() else before + after
-
-
-def _without(plain: str, stretches: Sequence[Stretch]) -> str:
-    for start, end in reversed(stretches):
-        plain = f"{plain[:start]} {plain[end:]}"
-    return plain
+        return f"{before} {after}" if is_unspaced(source_language) and not before[-1].isspace() else before + after

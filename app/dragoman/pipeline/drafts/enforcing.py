@@ -1,22 +1,21 @@
 """Decoding again until the glossary's terms stand in a sentence that the model has built around them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import regex
 
-from dragoman.pipeline.drafts.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.drafts.attempts import Attempt, Translator, WordAligner, term_pairs
 from dragoman.pipeline.drafts.comparing import is_cut_short
 from dragoman.pipeline.drafts.damage import damage_note, is_damaged
-from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.rounds import Work, together
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Request, SentencePair
 from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
-    from dragoman.alignment.links import Alignment
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.matching import Terminology
 
@@ -35,21 +34,19 @@ _AGREEING = {
 }
 
 
+@dataclass(frozen=True)
 class TermEnforcer:
-    def __init__(
-        self,
-        translator: Translator,
-        terminology: "Terminology",
-        align: "Service[tuple[str, str], Alignment]",
-        inspect: Callable[[Attempt], Work[Attempt]] | None = None,
-    ) -> None:
-        """`inspect` notes a try's damage before the choice among them, which takes time."""
-        self._inspect = inspect
-        self._translator, self._terminology, self._align = translator, terminology, align
+    """Repairs a draft that lacks a glossary's term, or has a forbidden one."""
+
+    translator: Translator
+    terminology: "Terminology"
+    align: WordAligner
+    # Notes each try's damage before the choice among them, which takes time.
+    inspect: Callable[[Attempt], Work[Attempt]] | None = None
 
     def enforced(self, source: str, attempt: Attempt) -> Work[Attempt]:
         """Return the attempt if its terms are right, or else the best that can be had."""
-        hits = self._terminology.find(source)
+        hits = self.terminology.find(source)
         if self._wrong(hits, attempt.text):
             attempt = yield from self._repaired(source, attempt, hits)
         # A model that is shown a term in small letters copies it so, even at the start.
@@ -62,11 +59,11 @@ class TermEnforcer:
     def _repaired(self, source: str, draft: Attempt, hits: Sequence["TermHit"]) -> Work[Attempt]:
         """Try two ways side by side, as each has its own slips of grammar. The model says which reads better."""
         assert draft.request
-        translator, plain = self._translator, replace(draft.request, beam=min(draft.request.beam, 2))
+        translator, plain = self.translator, replace(draft.request, beam=min(draft.request.beam, 2))
         wrong = self._wrong(hits, draft.text)
         is_broken = partial(_is_broken, draft=draft, wrong=wrong)
 
-        def demerit(one: Attempt) -> tuple[bool, int, int, int, bool]:
+        def penalty(one: Attempt) -> tuple[bool, int, int, int, bool]:
             useless, errors, faults = one.badness
             # A sentence that lacks its term is flagged. One that lacks its end might not be.
             return useless, errors + is_broken(one), len(self._wrong(hits, one.text)), faults, is_damaged(one)
@@ -81,7 +78,7 @@ class TermEnforcer:
                 forced = yield from self._forced(source, best, request, left[0])
                 if (bare := replace(request, examples=(), terms=())) != request and any(map(is_broken, forced)):
                     forced += yield from self._forced(source, best, bare, left[0])
-                best = min([best, *forced], key=demerit)
+                best = min([best, *forced], key=penalty)
             return best
 
         def switching(hits: Sequence["TermHit"]) -> Work[Attempt]:
@@ -92,13 +89,13 @@ class TermEnforcer:
                 first = replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong]))
             else:
                 first = request = replace(request, terms=())
-            best = min([draft, *(yield from translator.again(draft, first, same))], key=demerit)
+            best = min([draft, *(yield from translator.again(draft, first, same))], key=penalty)
             if self._wrong(hits, best.text) and (same or request != first):
-                best = min([best, *(yield from translator.again(draft, request))], key=demerit)
+                best = min([best, *(yield from translator.again(draft, request))], key=penalty)
             return (yield from forcing(hits, best, request))
 
         # Through English, the last model does not see the source in which the terms stand.
-        direct = plain.source_language == self._terminology.source_language
+        direct = plain.source_language == self.terminology.source_language
         # Where entries of equal rank prefer different terms, each is tried, and the model chooses the sense too.
         rivals = min(max(len(hit.rivals) for hit in wrong), _MOST_RIVALS) if translator.score else 0
         senses = [hits, *([hit.with_rival(at) if hit in wrong else hit for hit in hits] for at in range(rivals))]
@@ -106,9 +103,9 @@ class TermEnforcer:
         if translator.score or not direct:
             ways += [forcing(each, draft, plain) for each in senses]
         found = yield from together(ways)
-        if self._inspect:
-            found = yield from together(map(self._inspect, found))
-        best = [one for one in found if demerit(one) == min(map(demerit, found))]
+        if self.inspect:
+            found = yield from together(map(self.inspect, found))
+        best = [one for one in found if penalty(one) == min(map(penalty, found))]
         if len({one.text for one in best}) == 1 or not translator.score:
             return best[0]
         whole = (translator.hidden(replace(plain, prefix=one.text))[1] for one in best)
@@ -116,12 +113,12 @@ class TermEnforcer:
         return max(zip(best, scores, strict=True), key=lambda scored: scored[1] / len(scored[0].text))[0]
 
     def _wrong(self, hits: Sequence["TermHit"], text: str) -> list["TermHit"]:
-        forbidding = [use.hit for use in self._terminology.find_forbidden(hits, text) if use.hit and use.hit.preferred]
-        missing = {hit.concept.id for hit in (*self._terminology.find_missing(hits, text), *forbidding)}
+        forbidding = [use.hit for use in self.terminology.find_forbidden(hits, text) if use.hit and use.hit.preferred]
+        missing = {hit.concept.id for hit in (*self.terminology.find_missing(hits, text), *forbidding)}
         return [hit for hit in hits if hit.concept.id in missing and hit.preferred]
 
     def _switched(self, request: Request, wrong: Sequence["TermHit"]) -> tuple[Request, list[tuple[int, int]]]:
-        """Return the request with the target's terms in its source, and where those stand that stay as they are."""
+        """Write the target's terms into the request's source. Also return the places of untranslatable ones."""
         source = request.source  # it may differ from the segment's in case, but not in where its words stand
         text, position, same = "", 0, []
         for hit in wrong:
@@ -133,7 +130,7 @@ class TermEnforcer:
         switched = {_wording(hit) for hit in wrong}
         terms = (
             *(SentencePair(term, term) for term in sorted(switched)),
-            *(p for p in request.terms if p.target not in switched),
+            *(pair for pair in request.terms if pair.target not in switched),
         )
         return replace(request, source=text + source[position:], terms=terms, expected=""), same
 
@@ -141,8 +138,8 @@ class TermEnforcer:
         """Keep the draft up to the wrong term, force the right one, and let the model go on from there."""
         from dragoman.alignment.counterparts import target_span
 
-        translator = self._translator
-        if not (span := target_span((yield from self._align.ask((source, draft.text))), *hit.span)):
+        translator = self.translator
+        if not (span := target_span((yield from self.align.ask((source, draft.text))), *hit.span)):
             return []
         before = regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+$", "", draft.text[: span.start])
         term = _fitted(_wording(hit), opens=not before and draft.text[:1].isupper())
@@ -160,7 +157,7 @@ class TermEnforcer:
 
     def _openings(self, before: str, replaced: str) -> list[str]:
         """Return the text before the term, with each form of the article that ends it or begins the words replaced."""
-        groups = _AGREEING.get(base_language(self._translator.target_language), "").split("|")
+        groups = _AGREEING.get(base_language(self.translator.target_language), "").split("|")
         for text, anchor in ((replaced, "^{}"), (before, r"(?<!\w){}$")):
             for group in groups:
                 forms = [form if form.endswith("'") else f"{form} " for form in group.split()]
@@ -187,7 +184,7 @@ def _noting_both(forced: Attempt, term: str, replaced: str) -> Attempt:
     if len(words) != 1 or words[0].casefold() in term.casefold():
         return forced
     both = regex.search(rf"(?i){regex.escape(term)}\p{{L}}{{0,2}}[ -]?{regex.escape(words[0])}\b", forced.text)
-    return replace(forced, notes=(*forced.notes, damage_note("steering.doubled", both[0]))) if both else forced
+    return forced.with_notes(damage_note("steering.doubled", both[0])) if both else forced
 
 
 def _wording(hit: "TermHit") -> str:

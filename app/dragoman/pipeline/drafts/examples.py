@@ -4,7 +4,7 @@ They lend it the client's terms and style. Unlike a match, nothing of them is ke
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,7 +65,7 @@ class SegmentExamples:
             if draft is None or is_copied or _is_no_better(source, draft, alone):
                 draft, shown = alone, ()
         self.were_followed |= bool(shown)
-        if translator.is_sound_alone and (again := (yield from _redrafted(translator, source, draft, passages))):
+        if translator.is_reliable_unprimed and (again := (yield from _redrafted(translator, source, draft, passages))):
             self.were_followed, draft = True, again
         return draft
 
@@ -75,7 +75,7 @@ class ExampleFinder:
 
     def __init__(self, models: "LoadedModels", collections: Callable[[], Sequence["Collection"]]) -> None:
         self._models, self._collections = models, collections
-        self._languages = models.job.source_language, models.job.target_language
+        self._languages = models.job.languages
         self._has_failed = False
         self.service: Service[str, SegmentExamples] = Service(self._answer)
 
@@ -102,8 +102,8 @@ class ExampleFinder:
         limit, task = _FROM_EACH * len(search.collections), Message("pipeline.finding-examples")
         for start in range(0, len(sentences), _AT_ONCE):
             models.progress(task, start, len(sentences))
-            lot = sentences[start : start + _AT_ONCE]
-            for sentence, near in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
+            batch = sentences[start : start + _AT_ONCE]
+            for sentence, near in zip(batch, search.find(batch, _LEAST_SIMILAR, limit), strict=True):
                 examples = [each for each in near if each.entry is None or models.may_see(each.entry)]
                 passages = [
                     (each.similarity, ModelInput(each.target).plain) for each in examples if each.source is None
@@ -112,12 +112,15 @@ class ExampleFinder:
         models.progress(task, len(sentences), len(sentences))
 
     def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[SentencePair]:
+        """Return the pairs of sentences in these examples that are worth showing, the best first."""
         worth: dict[SentencePair, float] = {}
         longest = max(_SHORT, len(find_words(sentence)))
         for similarity, source, target, *_ in examples:
             if source and similarity + _shared(sentence, source.plain) >= _WORTH_SHOWING:
-                wording = ModelInput(source)
-                for pair in sentence_pairs(SentencePair(wording.plain, wording.plain_of(target)), *self._languages):
+                model_input = ModelInput(source)
+                for pair in sentence_pairs(
+                    SentencePair(model_input.plain, model_input.plain_of(target)), *self._languages
+                ):
                     if pair.source != pair.target and len(find_words(pair.source)) <= longest:
                         worth.setdefault(pair, similarity + _shared(sentence, pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
@@ -140,7 +143,7 @@ def _redrafted(
     again = yield from translator.primed(source, [SentencePair(passage, passage)])
     if is_worse(source, again, draft) or _is_negated(again.text) != _is_negated(draft.text):
         return None
-    return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
+    return again.with_notes(_REPEATED) if again.text.rstrip(".") == passage.rstrip(".") else again
 
 
 def _copies(source: str, draft: str, example: SentencePair) -> bool:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from dragoman.text.placeholders import find_placeholders
+from dragoman.text.stretches import Stretch, spliced
 from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import SentencePair
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
 
 # A change in these alone seldom changes a translation.
-_SLIGHT = frozenset(
+_FUNCTION_WORDS = frozenset(
     "a an the this that these those of to be is are its hereby der die das den dem des ein eine einen einem einer "
     "le la les un une du de el los las il lo gli".split()
 )
@@ -39,6 +40,8 @@ class Merged(NamedTuple):
 
 @dataclass
 class _Hunk:
+    """One place where the draft differs from the match's target, as the positions of the tokens of each."""
+
     old: range
     new: range
     sources: set[int] = field(default_factory=set)  # the unchanged source tokens that it translates
@@ -63,26 +66,20 @@ def with_names_exchanged(match: SentencePair, source: str, draft: str) -> str | 
     old, new, target = tokens_of(match.source), tokens_of(source), tokens_of(match.target)
     exchanges: dict[str, str] = {}
     for same, before, after in _differences(_texts(old), _texts(new)):
-        if not same:
-            was, now = match.source[slice(*_stretch(old, before))], source[slice(*_stretch(new, after))]
-            if (
-                len(before) != 1
-                or not after
-                or now not in draft
-                or (was.islower() and now.islower() and (was + now).isalpha())
-            ):
-                return None
-            # The words beside a number may have to agree with it.
-            if was[0].isdigit() or exchanges.setdefault(was, now) != now:
-                return None
+        if same:
+            continue
+        was, now = match.source[slice(*_stretch(old, before))], source[slice(*_stretch(new, after))]
+        are_ordinary_words = was.islower() and now.islower() and (was + now).isalpha()
+        if len(before) != 1 or not after or now not in draft or are_ordinary_words:
+            return None
+        # The words beside a number may have to agree with it.
+        if was[0].isdigit() or exchanges.setdefault(was, now) != now:
+            return None
     # Every occurrence must have changed, and be there to change.
     counts = [sum(token.text in exchanges for token in tokens) for tokens in (old, target, new)]
     if not exchanges or counts[0] != counts[1] or counts[2]:
         return None
-    text = match.target
-    for start, end, token in reversed(target):
-        text = text[:start] + exchanges.get(token, token) + text[end:]
-    return text
+    return spliced(match.target, ((start, end, exchanges.get(token, token)) for start, end, token in target))
 
 
 def merged(match: "Alignment", draft: "Alignment") -> Merged:
@@ -102,7 +99,7 @@ def merged(match: "Alignment", draft: "Alignment") -> Merged:
         else:
             quotes = written & _QUOTES and sources.changed_tokens & _QUOTES
             hunk.needed = bool(hunk.changes or quotes or written & sources.changed_tokens)
-    _spread(hunks, old, new)
+    _mark_dependent(hunks, old, new)
     if not any(map(NEGATION.fullmatch, sources.changed_tokens)):
         # Alignment ties a negation to little, and a model's slip there must not pass for an ending that agrees.
         for hunk in hunks:
@@ -113,7 +110,7 @@ def merged(match: "Alignment", draft: "Alignment") -> Merged:
             hunk.needed &= was_negated == is_negated or bool(hunk.changes)
 
     # Alignment misses some links, so a hunk that is tied to nothing may answer for one change.
-    unmet = sources.weighty - {number for hunk in hunks for number in hunk.changes}
+    unmet = sources.important - {number for hunk in hunks for number in hunk.changes}
     complete = len(unmet) <= sum(hunk.needed and not hunk.changes and not hunk.sources for hunk in hunks)
     if len(new) - sum(len(hunk.new) for hunk in hunks) < _LEAST_SHARED * len(new):
         return Merged(draft.target, complete)  # built so differently that the pieces would not fit
@@ -128,7 +125,7 @@ class _Sources:
         self.kept: dict[int, int] = {}  # from an old token to the same in the new source
         self.removed: dict[int, int] = {}  # from an old token to its change
         self.added: dict[int, int] = {}
-        self.weighty: set[int] = set()
+        self.important: set[int] = set()  # the changes that a translation must show
         self.changed_tokens: set[str] = set()
         before_texts, after_texts = ([token.text.lower() for token in side] for side in (old, new))
         for number, (same, before, after) in enumerate(_differences(before_texts, after_texts)):
@@ -141,7 +138,7 @@ class _Sources:
             self.changed_tokens.update(was, now)
             same_words = [text.removesuffix("s") for text in was] == [text.removesuffix("s") for text in now]
             if not same_words and any(map(_matters, was + now)):
-                self.weighty.add(number)
+                self.important.add(number)
 
 
 def _blanked(plain: str, tokens: Sequence[Word]) -> str:
@@ -151,7 +148,7 @@ def _blanked(plain: str, tokens: Sequence[Word]) -> str:
     return "".join(characters)
 
 
-def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> None:
+def _mark_dependent(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> None:
     """Mark as needed the other half of a word that moved, and the articles and endings that agree with a change."""
     needed = [hunk for hunk in hunks if hunk.needed]
     for hunk in hunks:
@@ -163,12 +160,12 @@ def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> Non
         )
         words = [text for text in (*before, *after) if text[0].isalnum()]
         hunk.needed |= near and bool(words) and (inflected or all(len(word) <= 4 for word in words))
-    while spread := [
+    while dependent := [
         hunk
         for hunk in hunks
         if not hunk.needed and any(other.needed and other.sources & hunk.sources for other in hunks)
     ]:
-        for hunk in spread:
+        for hunk in dependent:
             hunk.needed = True
 
 
@@ -179,6 +176,7 @@ def _differ_in_ending(word: str, other: str) -> bool:
 
 
 def _assembled(old_text: str, old: Sequence[Word], new_text: str, new: Sequence[Word], hunks: list[_Hunk]) -> str:
+    """Return the match's target with the draft's words in these hunks."""
     for hunk in reversed(hunks):
         # With the spaces on both sides, as the new words have them.
         start, end = _with_spaces(old, hunk.old, len(old_text))
@@ -186,18 +184,18 @@ def _assembled(old_text: str, old: Sequence[Word], new_text: str, new: Sequence[
     return old_text
 
 
-def _with_spaces(tokens: Sequence[Word], part: range, length: int) -> tuple[int, int]:
+def _with_spaces(tokens: Sequence[Word], part: range, length: int) -> Stretch:
     start = tokens[part.start - 1].end if part.start else 0
     return start, tokens[part.stop].start if part.stop < len(tokens) else length
 
 
-def _stretch(tokens: Sequence[Word], part: range) -> tuple[int, int]:
+def _stretch(tokens: Sequence[Word], part: range) -> Stretch:
     start = tokens[min(part.start, len(tokens) - 1)].start
     return start, tokens[part.stop - 1].end if part else start
 
 
 def _matters(token: str) -> bool:
-    return token not in _SLIGHT and (token[0].isalnum() or len(token) > 1 or bool(signs_of(token)))
+    return token not in _FUNCTION_WORDS and (token[0].isalnum() or len(token) > 1 or bool(signs_of(token)))
 
 
 def _texts(tokens: Sequence[Word]) -> list[str]:

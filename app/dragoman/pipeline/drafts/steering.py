@@ -6,18 +6,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.drafts.adapting import MatchAdapter
-from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.attempts import Attempt, TagPlacer, Translator, WordAligner
 from dragoman.pipeline.drafts.comparing import is_worse
 from dragoman.pipeline.drafts.damage import DamageCheck, Omissions, is_damaged
-from dragoman.pipeline.drafts.drafting import SentenceDrafter, TagPlacer
+from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.drafts.enforcing import TermEnforcer
-from dragoman.pipeline.rounds import Service, Work
+from dragoman.pipeline.rounds import Work
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.register import check_formality, register_example
 from dragoman_engines.contract import Ability, SentencePair
 
 if TYPE_CHECKING:
-    from dragoman.alignment.links import Alignment
     from dragoman.glossary.matching import Terminology
     from dragoman.pipeline.drafts.examples import SegmentExamples
 
@@ -26,9 +25,9 @@ if TYPE_CHECKING:
 class SegmentDrafter:
     """Drafts a segment on one engine, with its matches, examples, register and terms."""
 
-    legs: Sequence[Translator]  # one, or two through English
+    translators: Sequence[Translator]  # one, or two through English
     place: TagPlacer
-    align: "Service[tuple[str, str], Alignment]"
+    align: WordAligner
     terminology: "Terminology | None"
     formality: str
     omissions: Omissions | None = None
@@ -36,8 +35,8 @@ class SegmentDrafter:
 
     @property
     def whole(self) -> Translator:
-        """The translator from the job's source to its target. Through English there is none, and this only judges."""
-        first, last = self.legs[0], self.legs[-1]
+        """The translator from the job's source to its target. Through English, this one only checks."""
+        first, last = self.translators[0], self.translators[-1]
         if first is last:
             return first
         template = replace(last.template, source_language=first.template.source_language)
@@ -59,7 +58,7 @@ class SegmentDrafter:
         """Return drafts from the best beams of one wider search, made without the memory."""
 
         def ranked(rank: int, source: str) -> Work[Attempt]:
-            candidates = yield from SentenceDrafter(self.legs[-1], self.place).candidates(source, count)
+            candidates = yield from SentenceDrafter(self.translators[-1], self.place).candidates(source, count)
             return candidates[min(rank, len(candidates) - 1)]
 
         ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
@@ -82,42 +81,50 @@ class SegmentDrafter:
         matches: Sequence[SentencePair] = (),
         may_retry: bool = True,
     ) -> Work[Attempt]:
-        attempt = yield from (
-            draft if SentenceDrafter(self.legs[0], self.place).can_translate(source) else self._plain
-        )(source)
+        """Draft one sentence with `draft`, then mend its register and its terms, and look for damage."""
+        if not SentenceDrafter(self.translators[0], self.place).can_translate(source):
+            draft = self._plain
+        attempt = yield from draft(source)
         if attempt.request:
             attempt = yield from self._in_register(source, attempt)
-        inspector = self._inspector(source, attempt, matches)
+        damage_check = self._damage_check(source, attempt, matches)
         if attempt.request and self.terminology:
-            inspect = inspector.inspected if inspector and self.is_second_try else None
-            enforcer = TermEnforcer(self.legs[-1], self.terminology, self.align, inspect)
+            inspect = damage_check.inspected if damage_check and self.is_second_try else None
+            enforcer = TermEnforcer(self.translators[-1], self.terminology, self.align, inspect)
             attempt = yield from enforcer.enforced(source, attempt)
-        if inspector and not attempt.is_useless and not is_damaged(attempt):
-            attempt = yield from inspector.inspected(attempt)
+        if damage_check and not attempt.is_useless and not is_damaged(attempt):
+            attempt = yield from damage_check.inspected(attempt)
         if is_damaged(attempt) and may_retry and not self.is_second_try:
             again = yield from self._unprimed().draft(source, matches)
-            if not is_damaged(again) and self._demerit(source, again) <= self._demerit(source, attempt):
+            if not is_damaged(again) and self._penalty(source, again) <= self._penalty(source, attempt):
                 return again
         return attempt
 
-    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> DamageCheck | None:
-        """Return an inspector, or None if nothing steers the draft or the model's plain draft is no measure."""
+    def _damage_check(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> DamageCheck | None:
+        """Return the check for damage, or None if nothing steers the draft or the plain draft is no guide."""
         hits = self.terminology.find(source) if self.terminology else []
         shown = attempt.request.examples if attempt.request else ()
         is_steered = bool(attempt.request) if attempt.adapted else bool(shown) or any(hit.enforced for hit in hits)
-        if not is_steered or not self.whole.is_sound_alone:
+        if not is_steered or not self.whole.is_reliable_unprimed:
             return None
-        # A single beam is measure enough, and the cheapest.
-        legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
+        # A single beam is enough to compare with, and the cheapest.
+        translators = [
+            replace(each, terminology=None, template=replace(each.template, beam=1)) for each in self.translators
+        ]
         remembered = tuple(dict.fromkeys([*shown, *matches[:1]]))
-        return DamageCheck(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
+        return DamageCheck(
+            self.whole, source, replace(self, translators=translators)._plain, self.omissions, hits, remembered
+        )
 
     def _unprimed(self) -> "SegmentDrafter":
-        """Return a steering that shows the model nothing first. Its draft still repairs a match, and gets its terms."""
-        legs = [replace(leg, abilities=leg.abilities - {Ability.EXAMPLES, Ability.TERMS}) for leg in self.legs]
-        return replace(self, legs=legs, is_second_try=True)
+        """Return a drafter that shows the model nothing first. Its draft still repairs a match, and gets its terms."""
+        translators = [
+            replace(each, abilities=each.abilities - {Ability.EXAMPLES, Ability.TERMS}) for each in self.translators
+        ]
+        return replace(self, translators=translators, is_second_try=True)
 
-    def _demerit(self, source: str, attempt: Attempt) -> tuple[tuple[bool, int, int], int]:
+    def _penalty(self, source: str, attempt: Attempt) -> tuple[tuple[bool, int, int], int]:
+        """Return the attempt's badness and its number of wrong terms. Less is better."""
         terms, wrong = self.terminology, 0
         if terms:
             hits = terms.find(source)
@@ -125,16 +132,17 @@ class SegmentDrafter:
         return attempt.badness, wrong
 
     def _plain(self, source: str, last: Callable[[str], Work[Attempt]] | None = None) -> Work[Attempt]:
-        """Draft a sentence on each leg in turn. `last` replaces the last model's usual way."""
+        """Draft a sentence with no match, through English if need be. `last` drafts for the last model, if given."""
         english = Attempt(source)
-        if len(self.legs) > 1:
-            english = yield from SentenceDrafter(self.legs[0], self.place).sentence(source)
-        attempt = yield from (last or SentenceDrafter(self.legs[-1], self.place).sentence)(english.text)
+        if len(self.translators) > 1:
+            english = yield from SentenceDrafter(self.translators[0], self.place).sentence(source)
+        last = last or SentenceDrafter(self.translators[-1], self.place).sentence
+        attempt = yield from last(english.text)
         return replace(attempt, notes=(*english.notes, *attempt.notes), inherited=english.notes)
 
     def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:
         """Where the draft has du for Sie or the reverse, draft again after a sentence that has it right."""
-        translator = self.legs[-1]
+        translator = self.translators[-1]
 
         def is_wrong(one: Attempt) -> bool:
             return any(check_formality(replace(translator.comparison(source, one.text), formality=self.formality)))

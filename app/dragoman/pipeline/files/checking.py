@@ -29,32 +29,41 @@ def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_noti
     return judge
 
 
-def check_segments(rows: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
-    """Complete every row's verdict, in its draft. Locked rows serve only for comparison."""
-    due = [(row, row.unit.target) for row in rows if row.unit.target and row.is_supplied]
+def check_segments(segments: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
+    """Complete every segment's verdict, in its draft. Locked segments serve only for comparison."""
+    due = [(segment, segment.unit.target) for segment in segments if segment.unit.target and segment.is_supplied]
     items = [
-        (TranslationToCheck(row.source, target, row.unit.max_length, row.unit.key), row.unit.origin.is_machine)
-        for row, target in due
+        (
+            TranslationToCheck(segment.source, target, segment.unit.max_length, segment.unit.key),
+            segment.unit.origin.is_machine,
+        )
+        for segment, target in due
     ]
     task = Message("pipeline.checking")
-    for done, ((row, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
-        row.draft = Draft(None, verdict=verdict)
+    for done, ((segment, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
+        segment.draft = Draft(None, verdict=verdict)
         progress(task, done, len(due))
     pairs = (
-        ComparedSegment(row.number, row.source.plain, row.target.plain, row.unit.key) for row in rows if row.target
+        ComparedSegment(segment.number, segment.source.plain, segment.target.plain, segment.unit.key)
+        for segment in segments
+        if segment.target
     )
     across = inconsistencies(pairs)
-    for row in rows:
-        row.draft = row.draft or Draft(None)
-        if row.is_empty and not row.draft.findings:
-            row.draft = replace(row.draft, verdict=Verdict((no_translation(),)))
-        elif row.number in across and row.unit.status is not Status.LOCKED:
-            row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("consistency", across[row.number]))
+    for segment in segments:
+        segment.draft = segment.draft or Draft(None)
+        if segment.is_empty and not segment.draft.findings:
+            segment.draft = replace(segment.draft, verdict=Verdict((no_translation(),)))
+        elif segment.number in across and segment.unit.status is not Status.LOCKED:
+            segment.draft = replace(
+                segment.draft, verdict=segment.draft.verdict.renewed("consistency", across[segment.number])
+            )
 
 
-def add_faults(rows: Sequence[FileSegment], faults: Iterable[Fault]) -> None:
+def add_faults(segments: Sequence[FileSegment], faults: Iterable[Fault]) -> None:
     """Give each segment of a unit what writing the file found wrong with that unit."""
     found = findings_by_unit(faults)
-    for row in rows:
-        if row.draft and row.unit.address in found:
-            row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("file", found[row.unit.address]))
+    for segment in segments:
+        if segment.draft and segment.unit.address in found:
+            segment.draft = replace(
+                segment.draft, verdict=segment.draft.verdict.renewed("file", found[segment.unit.address])
+            )

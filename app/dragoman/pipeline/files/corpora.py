@@ -57,6 +57,8 @@ def read_corpus(
 
 @dataclass
 class _Reader:
+    """Reads texts for one corpus. It settles the languages as it goes, and counts the segments before sampling."""
+
     library: Library
     source: str | None
     target: str | None
@@ -66,7 +68,7 @@ class _Reader:
 
     def __post_init__(self) -> None:
         self._given = self.source, self.target
-        self._ways: dict[tuple[str, str], int] = {}
+        self._directions: dict[tuple[str, str], int] = {}
 
     def read(self, text: Path | int) -> Iterable[CorpusSegment]:
         if isinstance(text, int):
@@ -98,18 +100,18 @@ class _Reader:
         if targets := [segment.target for segment in segments if segment.target.strip()]:
             if not (into := original.target_language or self._given[1] or language_of(targets)):
                 raise DragomanError(Message("pipeline.target-language-unknown").about(path))
-            way = self._way(language, into)
+            direction = self._direction(language, into)
         else:
             self.source, self.target = self.source or language, self.target or original.target_language
-            way = 1 if same_language(language, self.source) else 0
-            if not way:
+            direction = 1 if same_language(language, self.source) else 0
+            if not direction:
                 self.notify(Message("pipeline.corpus-file-left-out", path=path, language=language_name(language)))
-        if way < 0:
+        if not direction:
+            return []
+        if direction < 0:
             segments = [
                 CorpusSegment(each.target, each.source, each.id, each.provenance) for each in segments if each.target
             ]
-        if not way:
-            return []
         self.total += len(segments)
         return segments
 
@@ -124,22 +126,22 @@ class _Reader:
         reading.document_policy = partial(document_policy, self.library.connection)
         with closing(read_rows(reading)) as rows:
             for number, (pair, row) in enumerate(rows, 1):
-                if way := self._way(pair.source_language, pair.target_language):
-                    sides = row[:4] if way > 0 else (*row[2:4], *row[:2])
+                if direction := self._direction(pair.source_language, pair.target_language):
+                    sides = row[:4] if direction > 0 else (*row[2:4], *row[:2])
                     yield *sides, number, Provenance(stated=stated_policy(row[-1]))
 
     def _memory(self, memory_id: int) -> list[CorpusSegment]:
         self.progress(Message("pipeline.reading", name=store.get_memory(self.library, memory_id).name), 0, 0)
         sizes = store.contents(self.library, memory_id)
-        if not (total := sum(size for pair, size in sizes.items() if self._way(*pair))):
+        if not (total := sum(size for pair, size in sizes.items() if self._direction(*pair))):
             return []
         ids, _ = sampled(store.browse(self.library, memory_id)[::-1], MOST_SEGMENTS * sum(sizes.values()) // total)
         stored: list[_Stored] = []
         for entry in store.read_entries(self.library, ids):
             sides = (entry.plain_source, entry.source_tags), (entry.plain_target, entry.target_tags)
-            if way := self._way(entry.source_language, entry.target_language):
+            if direction := self._direction(entry.source_language, entry.target_language):
                 provenance = Provenance(entry.project_id or 0, stated_policy(entry.packed_details))
-                source, target = sides if way > 0 else reversed(sides)
+                source, target = sides if direction > 0 else reversed(sides)
                 stored.append((*source, *target, entry.id, provenance))
         return self._unpacked(stored, total)
 
@@ -159,15 +161,15 @@ class _Reader:
             return given
         return Provenance(0, strictest([given.stated, confirmed_under(self.library.connection, source, target)]))
 
-    def _way(self, one: str, other: str) -> int:
+    def _direction(self, one: str, other: str) -> int:
         """Return 1 where two languages are the source and the target, -1 where they are the other way round, else 0."""
-        if (one, other) not in self._ways:
-            for way, pair in ((1, (one, other)), (-1, (other, one))):
+        if (one, other) not in self._directions:
+            for direction, pair in ((1, (one, other)), (-1, (other, one))):
                 if all(map(same_language, pair, (self.source or pair[0], self.target or pair[1]))):
                     self.source, self.target = self.source or pair[0], self.target or pair[1]
-                    self._ways[one, other] = way
-                    return way
-            self._ways[one, other] = 0
+                    self._directions[one, other] = direction
+                    return direction
+            self._directions[one, other] = 0
             if not all(self._given):
                 self.notify(Message("pipeline.corpus-pair-left-out", source=one, target=other))
-        return self._ways[one, other]
+        return self._directions[one, other]

@@ -36,13 +36,13 @@ class FileSegment:
 
     @property
     def is_open(self) -> bool:
-        """Whether it may be drafted. What the file has translated or locked stays as it is."""
+        """Whether the segment may be drafted. What the file has translated or locked stays as it is."""
         target = self.unit.target
         return (target is None or target.is_blank) and self.unit.status is not Status.LOCKED
 
     @property
     def is_supplied(self) -> bool:
-        """Whether it has a translation from the file that is not locked."""
+        """Whether the segment has a translation from the file that is not locked."""
         return not self.is_open and self.unit.status is not Status.LOCKED
 
     @property
@@ -69,26 +69,26 @@ class FileSegment:
 
 def segments_of(original: Original, language: str, rules: "Rules | None" = None) -> list[FileSegment]:
     """Cut a file's units into segments."""
-    segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language, rules))
-    return [FileSegment(number, *segment) for number, segment in enumerate(segments, 1)]
+    cuts = ((unit, *found) for unit in original.units for found in cut(unit, language, rules))
+    return [FileSegment(number, *found) for number, found in enumerate(cuts, 1)]
 
 
-def open_segments(rows: Sequence[FileSegment]) -> Iterator[tuple[FileSegment, Segment]]:
-    """Yield each row that may be drafted, with the segment that the pipeline takes for it."""
-    for at, row in enumerate(rows):
-        if row.is_open:
-            previous = rows[at - 1]
-            before = PreviousSegment(previous.source, previous.target, previous.unit is row.unit) if at else None
-            after = rows[at + 1].source if at + 1 < len(rows) else None
-            yield row, Segment.in_context(row.source, row.unit.key, row.unit.max_length, before, after)
+def open_segments(segments: Sequence[FileSegment]) -> Iterator[tuple[FileSegment, Segment]]:
+    """Yield each of a file's segments that may be drafted, with what the pipeline is given for it."""
+    for at, segment in enumerate(segments):
+        if segment.is_open:
+            previous = segments[at - 1]
+            before = PreviousSegment(previous.source, previous.target, previous.unit is segment.unit) if at else None
+            after = segments[at + 1].source if at + 1 < len(segments) else None
+            yield segment, Segment.in_context(segment.source, segment.unit.key, segment.unit.max_length, before, after)
 
 
-def translations_of(rows: Sequence[FileSegment]) -> dict[str, Translation]:
-    """Join the rows' drafts into the translations of their units, by address."""
+def translations_of(segments: Sequence[FileSegment]) -> dict[str, Translation]:
+    """Join the segments' drafts into the translations of their units, by address."""
     translations: dict[str, Translation] = {}
-    for address, group in groupby(rows, lambda row: row.unit.address):
-        segments = list(group)
-        if translation := joined(segments[0].unit, [(row.span, _translation(row.draft)) for row in segments]):
+    for address, group in groupby(segments, lambda segment: segment.unit.address):
+        parts = list(group)
+        if translation := joined(parts[0].unit, [(part.span, _translation(part.draft)) for part in parts]):
             translations[address] = translation
     return translations
 

@@ -39,37 +39,43 @@ _ORIGIN_WORDS = {
 }
 
 
-def has_errors(row: FileSegment) -> bool:
-    return bool(row.draft and not row.is_empty and any(finding.is_error for finding in row.draft.findings))
+def has_errors(segment: FileSegment) -> bool:
+    return bool(segment.draft and not segment.is_empty and any(finding.is_error for finding in segment.draft.findings))
 
 
-def summary(rows: Sequence[FileSegment]) -> Message:
+def summary(segments: Sequence[FileSegment]) -> Message:
     """Return a line that counts the segments by what became of them."""
-    origins = Counter(row.draft.origin if row.draft and row.is_open else Origin.FILE for row in rows if row.target)
+    origins = Counter(
+        segment.draft.origin if segment.draft and segment.is_open else Origin.FILE
+        for segment in segments
+        if segment.target
+    )
     counts = {
         **{code: origins[origin] for origin, code in _ORIGIN_CODES.items()},
-        "pipeline.summary-corrected": sum(bool(row.draft and row.draft.corrections) for row in rows),
-        "pipeline.summary-empty": sum(row.is_empty for row in rows),
-        "pipeline.summary-flagged": sum(bool(row.draft and row.draft.flagged) for row in rows if not row.is_empty),
-        "pipeline.summary-errors": sum(map(has_errors, rows)),
+        "pipeline.summary-corrected": sum(bool(segment.draft and segment.draft.corrections) for segment in segments),
+        "pipeline.summary-empty": sum(segment.is_empty for segment in segments),
+        "pipeline.summary-flagged": sum(
+            bool(segment.draft and segment.draft.flagged) for segment in segments if not segment.is_empty
+        ),
+        "pipeline.summary-errors": sum(map(has_errors, segments)),
     }
     details = [Message(code, count=count) for code, count in counts.items() if count]
-    return Message("pipeline.summary-detailed" if details else "pipeline.summary", total=len(rows), details=details)
+    return Message("pipeline.summary-detailed" if details else "pipeline.summary", total=len(segments), details=details)
 
 
 def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[FileSegment]]]) -> bytes:
-    """Return the report on each file's name, languages and rows, in the form that the path's extension names."""
+    """Return the report on each file's name, languages and segments, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
-        return as_json_lines(row.record() | {"file": name} for name, _, rows in files for row in rows)
+        return as_json_lines(segment.record() | {"file": name} for name, _, segments in files for segment in segments)
     names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": _ORIGIN_WORDS}
     return as_page(Path(__file__).with_suffix(".html"), "Translation report", files=files, **names)
 
 
-def _marked(text: Text | None, row: FileSegment, side: str) -> Iterator[tuple[str, str]]:
+def _marked(text: Text | None, segment: FileSegment, side: str) -> Iterator[tuple[str, str]]:
     """Yield the stretches of a text, each with its style: a tag, a finding's severity, or none."""
     if text is None:
         return
-    findings = row.draft.findings if row.draft else ()
+    findings = segment.draft.findings if segment.draft else ()
     spans: Mapping[tuple[int, int], str] = {
         span: finding.severity for finding in reversed(findings) if (span := getattr(finding, f"{side}_span"))
     }

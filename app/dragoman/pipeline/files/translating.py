@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -26,6 +26,139 @@ from dragoman_messages.progress import Notify
 from dragoman_models.languages import base_language, language_name
 
 
+@dataclass(frozen=True)
+class FilesToTranslate:
+    """The files that the user wants translated, and where to."""
+
+    paths: Sequence[Path]  # files and folders
+    source_language: str | None = None
+    target_language: str | None = None
+    output: Path | None = None  # a file for one input file, else a folder
+    replace: bool = False
+    needs_source_language: bool = True  # copying and pseudo-translating do not
+    rules: Rules | None = None
+
+
+@dataclass
+class FileTranslation:
+    """One file of a job, with its segments and the path of its translation."""
+
+    path: Path
+    original: Original
+    languages: tuple[str, str]
+    output: Path
+    segments: list[FileSegment]
+    linked_anchors: frozenset[str]
+
+
+def translate_files(
+    request: FilesToTranslate, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
+) -> Iterator[FileTranslation | DragomanError]:
+    """Yield each file as it is written, or the failure that kept it from that. One failure never stops the others."""
+    by_languages: dict[tuple[str, str], list[FileTranslation]] = defaultdict(list)
+    for prepared in _prepared(request, notify):
+        if isinstance(prepared, DragomanError):
+            yield prepared
+        else:
+            by_languages[prepared.languages].append(prepared)
+    for languages, files in by_languages.items():
+        try:
+            with pipeline_for(*languages) as pipeline:
+                draft_segments([file.segments for file in files], pipeline)
+        except DragomanError as error:
+            yield DragomanError(error.message.about(", ".join(str(file.path) for file in files)))
+        else:
+            yield from (_written(file, request) for file in files)
+
+
+def draft_segments(files: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
+    """Draft the open segments of each file, and give every segment its verdict."""
+    for segments in files:
+        pipeline.know_clauses(clause_numbers_of(segment.source.plain for segment in segments))
+    # All files together make fuller batches, and share their repeats.
+    due = [pair for segments in files for pair in open_segments(segments)]
+    for index, draft in pipeline.draft([to_draft for _, to_draft in due]):
+        due[index][0].draft = draft
+    if not pipeline.job.engine.is_trial:
+        for segments in files:
+            check_segments(segments, pipeline.verdicts)
+
+
+def _prepared(request: FilesToTranslate, notify: Notify) -> Iterator[FileTranslation | DragomanError]:
+    folders = dict(documents_in(request.paths, notify, request.output))
+    outputs = _OutputPaths(request.paths, folders, request.output, request.replace)
+    originals: dict[Path, Original] = {}
+    for path in folders:
+        try:
+            originals[path] = read_file(path, request.target_language)
+        except DragomanError as error:
+            yield error
+    # A file too short to tell is most likely in the language of those that it came with.
+    usual = cache(lambda: language_of(unit.source.plain for one in originals.values() for unit in one.units))
+    links = HeadingLinks(lambda: (one.data for one in originals.values() if one.format.name in LINKING_FORMATS))
+    for path, original in originals.items():
+        try:
+            with naming(path):
+                languages = _languages(original, request, usual, notify)
+            suffix = original.format.delivered_as or path.suffix
+            output = outputs.reserve(path, folders[path], request.target_language or languages[1], suffix)
+        except DragomanError as error:
+            yield error
+        else:
+            _warn_about(path, original, output, notify)
+            segments = segments_of(original, languages[0], request.rules)
+            yield FileTranslation(
+                path, original, languages, output, segments, links.into(path.as_posix(), original.format.name)
+            )
+
+
+def _languages(
+    original: Original, request: FilesToTranslate, usual: Callable[[], str | None], notify: Notify
+) -> tuple[str, str]:
+    if not request.needs_source_language:
+        stated = request.source_language or original.source_language or "en"
+        return job_languages(original, stated, request.target_language)
+    if request.source_language:
+        source, target = job_languages(original, request.source_language, request.target_language, notify)
+        if source == target:
+            raise UsageError("pipeline.languages-same", language=language_name(target))
+        return source, target
+    source, target = job_languages(original, None, request.target_language, notify, usual)
+    if original.units and not original.bilingual and target in (source, base_language(source)):
+        raise DragomanError("pipeline.already-in-target", language=language_name(target))
+    return source, target
+
+
+def _warn_about(path: Path, original: Original, output: Path, notify: Notify) -> None:
+    """Tell the user what of a file is not translated, and of an output whose name misleads."""
+    if original.skipped:
+        notify(Message("pipeline.skipped", parts=list(original.skipped)).about(path))
+    if original.format.name == "SDLPPX":
+        notify(Message("pipeline.package-needs-project").about(path))
+    suffix = original.format.delivered_as or path.suffix.lower()
+    if output.suffix.lower() != suffix and (
+        original.format.delivered_as or output.suffix.lower() not in original.format.extensions
+    ):
+        notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
+
+
+def _written(file: FileTranslation, request: FilesToTranslate) -> FileTranslation | DragomanError:
+    try:
+        with naming(file.path):
+            data, faults = translated_file(
+                file.original, translations_of(file.segments), *file.languages, file.linked_anchors
+            )
+        add_faults(file.segments, faults)
+        save_bytes(file.output, data, replace=request.replace)
+    except DragomanError as error:
+        if request.output or request.replace or not file.output.exists():
+            return error
+        # The name was ours to choose, and another program took it while the models worked.
+        file.output = free_name(file.output)
+        return _written(file, request)
+    return file
+
+
 class _OutputPaths:
     """Chooses the paths of a job's translations. No two are the same, and none is an input."""
 
@@ -45,6 +178,7 @@ class _OutputPaths:
         return output
 
     def _wanted(self, path: Path, folder: Path | None, language: str, suffix: str) -> Path:
+        """Return the path that the user's options ask for, or a free one beside it."""
         if folder:
             # Names stay as they are, so that links between the files still work.
             wanted = self._tree(_real(folder), language) / path.relative_to(folder).with_suffix(suffix)
@@ -66,136 +200,3 @@ class _OutputPaths:
 def _real(path: Path) -> Path:
     # Path.resolve fails on a link that leads to itself.
     return Path(os.path.realpath(path))
-
-
-@dataclass(frozen=True)
-class FilesToTranslate:
-    """The files that the user wants translated, and where to."""
-
-    paths: Sequence[Path]  # files and folders
-    source_language: str | None = None
-    target_language: str | None = None
-    output: Path | None = None  # a file for one input file, else a folder
-    replace: bool = False
-    needs_source_language: bool = True  # copying and pseudo-translating do not
-    rules: Rules | None = None
-
-
-@dataclass
-class FileTranslation:
-    """One file on its way to being translated and written."""
-
-    path: Path
-    original: Original
-    languages: tuple[str, str]
-    output: Path
-    rows: list[FileSegment] = field(default_factory=list)
-    linked_anchors: frozenset[str] = frozenset()
-
-
-def translate_files(
-    order: FilesToTranslate, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
-) -> Iterator[FileTranslation | DragomanError]:
-    """Yield each file as it is written, or the failure that kept it from that. One failure never stops the others."""
-    by_languages: dict[tuple[str, str], list[FileTranslation]] = defaultdict(list)
-    for prepared in _prepared(order, notify):
-        if isinstance(prepared, DragomanError):
-            yield prepared
-        else:
-            by_languages[prepared.languages].append(prepared)
-    for languages, deliveries in by_languages.items():
-        try:
-            with pipeline_for(*languages) as pipeline:
-                draft_segments([delivery.rows for delivery in deliveries], pipeline)
-        except DragomanError as error:
-            yield DragomanError(error.message.about(", ".join(str(delivery.path) for delivery in deliveries)))
-        else:
-            yield from (_written(delivery, order) for delivery in deliveries)
-
-
-def draft_segments(sheets: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
-    """Draft the open rows of each file, and give every row its verdict."""
-    for rows in sheets:
-        pipeline.know_clauses(clause_numbers_of(row.source.plain for row in rows))
-    # All files together make fuller batches, and share their repeats.
-    due = [pair for rows in sheets for pair in open_segments(rows)]
-    for index, draft in pipeline.draft([segment for _, segment in due]):
-        due[index][0].draft = draft
-    if not pipeline.job.engine.is_trial:
-        for rows in sheets:
-            check_segments(rows, pipeline.verdicts)
-
-
-def _prepared(order: FilesToTranslate, notify: Notify) -> Iterator[FileTranslation | DragomanError]:
-    folders = dict(documents_in(order.paths, notify, order.output))
-    outputs = _OutputPaths(order.paths, folders, order.output, order.replace)
-    originals: dict[Path, Original] = {}
-    for path in folders:
-        try:
-            originals[path] = read_file(path, order.target_language)
-        except DragomanError as error:
-            yield error
-    # A file too short to tell is most likely in the language of those that it came with.
-    usual = cache(lambda: language_of(unit.source.plain for one in originals.values() for unit in one.units))
-    links = HeadingLinks(lambda: (one.data for one in originals.values() if one.format.name in LINKING_FORMATS))
-    for path, original in originals.items():
-        try:
-            with naming(path):
-                languages = _languages(original, order, usual, notify)
-            suffix = original.format.delivered_as or path.suffix
-            output = outputs.reserve(path, folders[path], order.target_language or languages[1], suffix)
-        except DragomanError as error:
-            yield error
-        else:
-            _tell_of(path, original, output, notify)
-            rows = segments_of(original, languages[0], order.rules)
-            yield FileTranslation(
-                path, original, languages, output, rows, links.into(path.as_posix(), original.format.name)
-            )
-
-
-def _languages(
-    original: Original, order: FilesToTranslate, usual: Callable[[], str | None], notify: Notify
-) -> tuple[str, str]:
-    if not order.needs_source_language:
-        stated = order.source_language or original.source_language or "en"
-        return job_languages(original, stated, order.target_language)
-    if order.source_language:
-        source, target = job_languages(original, order.source_language, order.target_language, notify)
-        if source == target:
-            raise UsageError("pipeline.languages-same", language=language_name(target))
-        return source, target
-    source, target = job_languages(original, None, order.target_language, notify, usual)
-    if original.units and not original.bilingual and target in (source, base_language(source)):
-        raise DragomanError("pipeline.already-in-target", language=language_name(target))
-    return source, target
-
-
-def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> None:
-    """Tell the user what of a file is not translated, and of an output whose name misleads."""
-    if original.skipped:
-        notify(Message("pipeline.skipped", parts=list(original.skipped)).about(path))
-    if original.format.name == "SDLPPX":
-        notify(Message("pipeline.package-needs-project").about(path))
-    suffix = original.format.delivered_as or path.suffix.lower()
-    if output.suffix.lower() != suffix and (
-        original.format.delivered_as or output.suffix.lower() not in original.format.extensions
-    ):
-        notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
-
-
-def _written(delivery: FileTranslation, order: FilesToTranslate) -> FileTranslation | DragomanError:
-    try:
-        with naming(delivery.path):
-            data, faults = translated_file(
-                delivery.original, translations_of(delivery.rows), *delivery.languages, delivery.linked_anchors
-            )
-        add_faults(delivery.rows, faults)
-        save_bytes(delivery.output, data, replace=order.replace)
-    except DragomanError as error:
-        if order.output or order.replace or not delivery.output.exists():
-            return error
-        # The name was ours to choose, and another program took it while the models worked.
-        delivery.output = free_name(delivery.output)
-        return _written(delivery, order)
-    return delivery

@@ -2,8 +2,8 @@
 
 import regex
 
-from dragoman.pipeline.sentences.stand_ins import Stretch
 from dragoman.text.placeholders import find_codes, find_placeholders
+from dragoman.text.stretches import Stretch
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
 _AFTER_ARTICLE = regex.compile(r"(?i)(?<=\b(?:the|der|die|den|dem|le|la|el|il) )")
@@ -33,7 +33,7 @@ def is_all_caps(plain: str) -> bool:
 def emphasised_words(plain: str, draft: str) -> list[Stretch]:
     """Return the long words in capitals that are no abbreviations or keywords, as far as a draft shows.
 
-    The model copies those. If it tried to translate any, the writer shouts, and what follows an article is a word too.
+    The model copies those. If it tried to translate any, capitals are for emphasis, so one after an article is too.
     """
     long = [(start, end) for start, end in all_caps_words(plain) if end - start > 3]
     tried = [(start, end) for start, end in long if plain[start:end] not in draft]
@@ -44,8 +44,8 @@ def lowercased(plain: str, words: list[Stretch], *, as_names: bool) -> str:
     """Return the text with these words in small letters. Its length stays the same."""
     for start, end in words:
         first = as_names or not regex.search(r"\p{L}", plain[:start])
-        quiet = plain[start:end].capitalize() if first else plain[start:end].lower()
-        plain = plain[:start] + (quiet if len(quiet) == end - start else plain[start:end]) + plain[end:]
+        lowered = plain[start:end].capitalize() if first else plain[start:end].lower()
+        plain = plain[:start] + (lowered if len(lowered) == end - start else plain[start:end]) + plain[end:]
     return plain
 
 

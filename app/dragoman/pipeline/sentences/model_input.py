@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -19,69 +18,12 @@ from dragoman.text.note_marks import is_raised
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
-_ENDINGS = "st|nd|rd|th|ère|ème|er|re|ste|de|[eoa]"
-_RAISED_ENDING = regex.compile(rf"(?<=(?<!\d)(\d{{1,4}}))(?:{_ENDINGS})")
-
-
-class Ordinal(NamedTuple):
-    number: str
-    opening: Tag
-    closing: Tag
-
-    def put_on(self, target: Text) -> Text:
-        """Put the tags around the number's ending in the target, or else around nothing."""
-        parts = list(target.parts())
-        for ending in (rf"({_ENDINGS})\b", r"()(?!\d)"):
-            pattern = regex.compile(rf"(?<!\d){self.number}{ending}")
-            for at, part in enumerate(parts):
-                if isinstance(part, str) and (found := pattern.search(part)):
-                    raised = part[: found.start(1)], self.opening, found[1], self.closing, part[found.end() :]
-                    return Text.of([*parts[:at], *raised, *parts[at + 1 :]])
-        return Text.of([*parts, self.opening, self.closing])
-
-
-def without_raised_endings(text: Text) -> tuple[Text, list[Ordinal]]:
-    """Take the tags off the raised endings, and return the ordinals that had them."""
-    ordinals = [
-        Ordinal(found[1], opening, closing)
-        for opening, closing in pairwise(text.tags)
-        if opening.kind is TagKind.OPEN and closing.kind is TagKind.CLOSE and is_raised(opening)
-        if (found := _RAISED_ENDING.fullmatch(text.plain, opening.offset, closing.offset))
-    ]
-    taken = {tag for ordinal in ordinals for tag in (ordinal.opening, ordinal.closing)}
-    return Text(text.plain, tuple(tag for tag in text.tags if tag not in taken)), ordinals
-
-
+_VARIABLE = re.compile(r"(\{\d+\})")
 _LONGEST_LABEL = 60
 # Not R&D, Black&Decker or _private.
 _MARKED = regex.compile(r"(?<!\S)(?:&(?=\p{L}{2})|_(?=\p{Lu}\p{Ll}))|(?<=\b\p{Lu}\p{Ll}*)&(?=\p{Ll})")
-
-
-class AccessKey(NamedTuple):
-    mark: str
-    letter: str
-
-    def put_on(self, target: Text) -> Text:
-        """Mark the same letter in the target, or else its first, or add the key in brackets if its script has none."""
-        prose = without_placeholders(target.plain)
-        letter = regex.escape(self.letter)
-        for place in (rf"(?i)\b{letter}", f"(?i){letter}", r"[\p{Lu}\p{Ll}]"):
-            if found := regex.search(place, prose):
-                return target.replaced(found.start(), found.start(), self.mark)
-        end = len(prose.rstrip(".…:："))
-        return target.replaced(end, end, f"({self.mark}{self.letter.upper()})")
-
-
-def without_access_key(text: Text) -> tuple[Text, AccessKey | None]:
-    """Return a label without the mark of its access key, and that key."""
-    plain = text.plain
-    found = _MARKED.search(without_placeholders(plain)) if len(plain) <= _LONGEST_LABEL else None
-    if not found or plain.count(found[0]) > 1:
-        return text, None
-    return text.replaced(*found.span(), ""), AccessKey(found[0], plain[found.end()])
-
-
-_VARIABLE = re.compile(r"(\{\d+\})")
+_ENDINGS = "st|nd|rd|th|ère|ème|er|re|ste|de|[eoa]"
+_RAISED_ENDING = regex.compile(rf"(?<=(?<!\d)(\d{{1,4}}))(?:{_ENDINGS})")
 
 
 class ModelInput:
@@ -142,14 +84,6 @@ class ModelInput:
         return Text.of(names.get(part.number, part) if isinstance(part, Tag) else part for part in text.parts())
 
 
-def found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
-    """Return the span of the same words in a text that differs only in variables, markup and spaces."""
-    if span is None or old == new:
-        return span
-    found = (one.span() for one in re.finditer(re.escape(old[slice(*span)]), new))
-    return min(found, key=lambda other: abs(other[0] - span[0]), default=None)
-
-
 def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
     unused = dict(contents)
     parts: list[Part] = []
@@ -159,3 +93,60 @@ def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
         else:
             parts += [unused.pop(piece, "") if piece in contents else piece for piece in _VARIABLE.split(part)]
     return Text.of(parts)
+
+
+class Ordinal(NamedTuple):
+    """The raised ending that Word gives 21st. Few languages have one, so alignment would raise the wrong thing."""
+
+    number: str
+    opening: Tag
+    closing: Tag
+
+    def put_on(self, target: Text) -> Text:
+        """Put the tags around the number's ending in the target, or else around nothing."""
+        parts = list(target.parts())
+        for ending in (rf"({_ENDINGS})\b", r"()(?!\d)"):
+            pattern = regex.compile(rf"(?<!\d){self.number}{ending}")
+            for at, part in enumerate(parts):
+                if isinstance(part, str) and (found := pattern.search(part)):
+                    raised = part[: found.start(1)], self.opening, found[1], self.closing, part[found.end() :]
+                    return Text.of([*parts[:at], *raised, *parts[at + 1 :]])
+        return Text.of([*parts, self.opening, self.closing])
+
+
+def without_raised_endings(text: Text) -> tuple[Text, list[Ordinal]]:
+    """Take the tags off the raised endings, and return the ordinals that had them."""
+    ordinals = [
+        Ordinal(found[1], opening, closing)
+        for opening, closing in itertools.pairwise(text.tags)
+        if opening.kind is TagKind.OPEN and closing.kind is TagKind.CLOSE and is_raised(opening)
+        if (found := _RAISED_ENDING.fullmatch(text.plain, opening.offset, closing.offset))
+    ]
+    taken = {tag for ordinal in ordinals for tag in (ordinal.opening, ordinal.closing)}
+    return Text(text.plain, tuple(tag for tag in text.tags if tag not in taken)), ordinals
+
+
+class AccessKey(NamedTuple):
+    """The access key of a menu item or a button, as in Save &As, whose mark keeps a model from reading the word."""
+
+    mark: str
+    letter: str
+
+    def put_on(self, target: Text) -> Text:
+        """Mark the same letter in the target, or else its first, or add the key in brackets if its script has none."""
+        prose = without_placeholders(target.plain)
+        letter = regex.escape(self.letter)
+        for place in (rf"(?i)\b{letter}", f"(?i){letter}", r"[\p{Lu}\p{Ll}]"):
+            if found := regex.search(place, prose):
+                return target.replaced(found.start(), found.start(), self.mark)
+        end = len(prose.rstrip(".…:："))
+        return target.replaced(end, end, f"({self.mark}{self.letter.upper()})")
+
+
+def without_access_key(text: Text) -> tuple[Text, AccessKey | None]:
+    """Return a label without the mark of its access key, and that key."""
+    plain = text.plain
+    found = _MARKED.search(without_placeholders(plain)) if len(plain) <= _LONGEST_LABEL else None
+    if not found or plain.count(found[0]) > 1:
+        return text, None
+    return text.replaced(*found.span(), ""), AccessKey(found[0], plain[found.end()])

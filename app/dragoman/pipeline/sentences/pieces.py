@@ -28,7 +28,7 @@ _SIZE = regex.compile(r"[\d.,]+(?:x[\d.,]+)+")
 # What follows a row of dots, a label's blank or a sentence's stop in brackets is no part of the sentence before it.
 _APART = regex.compile(r"(?:(?<!\.)\.{4,}+|:\s?_{3,}+)\s*+(?=[\p{Lu}\d\p{Sc}])|\p{Ll}[.!?](?=\[[^\[\]]+\]\s*$)")
 # Where to cut a sentence that is too long, the best place first.
-_JOINTS = [
+_CUTS = [
     regex.compile(pattern)
     for pattern in (
         rf"{_EMOJI}\s+(?!{_EMOJI})|[;:]\s+|[；：]|\s[-–—]\s+",
@@ -63,9 +63,9 @@ def pieces_of(plain: str, language: str) -> list[Piece]:
 
 
 def halves(plain: str, at_any_word: bool = False) -> list[Piece]:
-    """Return the two sides of the best joint near the middle, or nothing where there is none."""
-    cut = _middle_joint(plain, len(_JOINTS) if at_any_word else len(_JOINTS) - 1)
-    return [_framed(plain[:cut]), _framed(plain[cut:])] if cut else []
+    """Return the two sides of the best cut near the middle, or nothing where there is none."""
+    cut = _middle_cut(plain, len(_CUTS) if at_any_word else len(_CUTS) - 1)
+    return [_as_piece(plain[:cut]), _as_piece(plain[cut:])] if cut else []
 
 
 def needs_translating(plain: str) -> bool:
@@ -79,10 +79,10 @@ def needs_translating(plain: str) -> bool:
 def _sentences(plain: str, language: str) -> list[Piece]:
     starts = sorted({*sentence_starts(plain, language), *(found.end() for found in _APART.finditer(plain))})
     sentences = [plain[start:end] for start, end in pairwise([0, *starts, len(plain)])]
-    return [_framed(part) for sentence in sentences for part in _short_enough(sentence)]
+    return [_as_piece(part) for sentence in sentences for part in _short_enough(sentence)]
 
 
-def _framed(plain: str) -> Piece:
+def _as_piece(plain: str) -> Piece:
     opening = _OPENING.match(plain)
     start = opening.end() if opening and not _QUANTITY_OPENS.match(plain) else 0
     ending = _ENDING.match(plain, start)
@@ -92,7 +92,7 @@ def _framed(plain: str) -> Piece:
 
 def _short_enough(plain: str) -> Iterator[str]:
     too_long = len(plain) > _MAX_CHARACTERS or len(find_words(plain)) > MAX_WORDS
-    cut = _middle_joint(plain, len(_JOINTS)) if too_long else 0
+    cut = _middle_cut(plain, len(_CUTS)) if too_long else 0
     if too_long and not cut and needs_translating(plain):
         cut = len(plain) // 2
     if cut:
@@ -102,10 +102,10 @@ def _short_enough(plain: str) -> Iterator[str]:
         yield plain
 
 
-def _middle_joint(plain: str, kinds: int) -> int:
+def _middle_cut(plain: str, kinds: int) -> int:
     kept = find_placeholders(plain)
-    for joint in _JOINTS[:kinds]:
-        cuts = [found.end() for found in joint.finditer(plain) if 0.2 < found.end() / len(plain) < 0.8]
+    for pattern in _CUTS[:kinds]:
+        cuts = [found.end() for found in pattern.finditer(plain) if 0.2 < found.end() / len(plain) < 0.8]
         for cut in sorted(cuts, key=lambda cut: abs(2 * cut - len(plain))):
             inside_number = plain[cut].isdigit() and plain[cut - 2 : cut - 1].isdigit()
             if not inside_number and not any(start < cut < end for start, end, _, _ in kept):

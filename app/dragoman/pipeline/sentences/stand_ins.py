@@ -9,10 +9,10 @@ from typing import NamedTuple
 import regex
 
 from dragoman.text.placeholders import find_placeholders
+from dragoman.text.stretches import Stretch
 from dragoman.text.words import UNSPACED
 from dragoman_engines.stand_ins import STYLES
 
-Stretch = tuple[int, int]
 MissingCharacters = Callable[[str], set[str]]  # the characters of a text that a model cannot read, or cannot write
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}™®℠]--[{UNSPACED}]]"
@@ -24,7 +24,7 @@ _JOINS = regex.compile(_LETTER, regex.VERSION1)
 
 class _Hidden(NamedTuple):
     text: str
-    # What it touched on each side, from which a space now parts its stand-in: 0 for a digit, or a for a letter.
+    # The kind of character that it touched on each side, from which a space now parts its stand-in.
     before: str
     after: str
 
@@ -98,12 +98,11 @@ class StandIns:
         pieces: list[str] = []
         position = 0
         for start, end in stretches:
-            before, after = (one if _JOINS.match(one) else "" for one in (plain[:start][-1:], plain[end : end + 1]))
-            hidden = _Hidden(plain[start:end], *("0" if one.isdigit() else "a" * len(one) for one in (before, after)))
+            hidden = _Hidden(plain[start:end], _kind_of(plain[:start][-1:]), _kind_of(plain[end : end + 1]))
             if hidden not in self._hidden:
                 self._hidden.append(hidden)
             name = f"{self._stem}{self._hidden.index(hidden) + 1}{self._ending}"
-            pieces += plain[position:start], " " * len(before), name, " " * len(after)
+            pieces += plain[position:start], " " if hidden.before else "", name, " " if hidden.after else ""
             position = end
         return "".join([*pieces, plain[position:]])
 
@@ -116,6 +115,13 @@ def _name_pattern(stem: str, ending: str) -> regex.Pattern[str]:
         opening = r"(?<![\p{Latin}\d])"
     closing = f" ?{regex.escape(ending)}" if ending else r"(?!\d)"
     return regex.compile(rf"( ?){opening}{regex.escape(stem)}[ -]?(\d{{1,3}}){closing}( ?)", regex.IGNORECASE)
+
+
+def _kind_of(character: str) -> str:
+    """Return 0 for a digit, a for anything else that would join a stand-in, and nothing for the rest."""
+    if not _JOINS.match(character):
+        return ""
+    return "0" if character.isdigit() else "a"
 
 
 def _is_alike(touched: str, neighbour: str) -> bool:
