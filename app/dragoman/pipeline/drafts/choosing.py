@@ -14,6 +14,7 @@ from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
 from dragoman.quality.checks import is_flagging
+from dragoman.quality.flagging import BUILT_IN, scorer_name
 from dragoman.quality.scoring import TranslationToScore
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
@@ -47,7 +48,9 @@ class DraftChooser:
         if by_meaning and models.job.preset is not Preset.FAST:
             self._example_finder = ExampleFinder(models, by_meaning)
         self._route = route_of(models)
-        self._omissions = Service(self._left_out)
+        # The fast preset looks for lost words only where the encoder runs anyway, for the risks.
+        has_encoder = models.job.preset is not Preset.FAST or (models.scoring and scorer_name() == BUILT_IN)
+        self._omissions = Service(self._left_out) if has_encoder else None
 
     def draft(self, plain: str, matches: Sequence[SentencePair], context: tuple[SentencePair, ...]) -> Work[RatedDraft]:
         """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
