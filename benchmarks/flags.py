@@ -3,9 +3,9 @@
 Default: t5-base drafts of a seeded sample of NTREX, and the human translations of NTREX and of markup-tags. The two
 default thresholds were chosen on these figures. Only the risk model flags here; rule checks are measured apart.
 
-Replay: MLQE-PE's dev drafts with their engine's log-probabilities. A draft is seriously wrong if its published HTER is
-0.3 or more. In each of 200 seeded replays, 200 drafts are picked for close reading, their edits set the threshold, and
-the other 800 are flagged by it. "Shipped" sets the threshold with no such sample.
+Replay: MLQE-PE's dev drafts. A draft is seriously wrong if its published HTER is 0.3 or more. In each of 200 seeded
+replays, 200 drafts are picked for close reading, their edits set the threshold, and the other 800 are flagged by it.
+"Shipped" sets the threshold with no such sample. As in a verdict, the engine's log-probabilities play no part.
 """
 
 import json
@@ -19,7 +19,7 @@ from benchmarks.figures import Figure, show
 from benchmarks.tags import parse
 from dragoman.alignment.aligner import Aligner
 from dragoman.quality import calibration
-from dragoman.quality.risk import assess, with_log_probability
+from dragoman.quality.risk import assess
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Request
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
@@ -32,9 +32,8 @@ MISSED = (0.1, 0.2, 0.3, 0.5)
 REPLAYS, REVIEWED = 200, 200
 
 
-def risks(pairs: list[tuple[str, str]], aligner: Aligner, log_probabilities: list[float] | None = None) -> np.ndarray:
-    found = [risk.value for risk in assess([tuple(map(Text, pair)) for pair in pairs], aligner)]
-    return np.array(list(map(with_log_probability, found, log_probabilities)) if log_probabilities else found)
+def risks(pairs: list[tuple[str, str]], aligner: Aligner) -> np.ndarray:
+    return np.array([risk.value for risk in assess([tuple(map(Text, pair)) for pair in pairs], aligner)])
 
 
 def sample(name: str, size: int) -> list[dict]:
@@ -55,8 +54,7 @@ def drafts(language: str) -> list[tuple[str, str, float]]:
 
 def by_default(aligner: Aligner) -> Iterator[Figure]:
     for language in "de", "fr", "ro":
-        rows = drafts(language)
-        found = risks([row[:2] for row in rows], aligner, [row[2] for row in rows])
+        found = risks([row[:2] for row in drafts(language)], aligner)
         share = (found >= calibration.default_threshold(by_machine=True)).mean()
         yield Figure(f"Flagged by default: t5-base drafts, en-{language}", 100 * share, "%")
     sets = [f"ntrex/en-{language}" for language in ("de", "fr", "ro", "zh", "ja", "ru", "ar", "he")]
@@ -70,7 +68,7 @@ def by_default(aligner: Aligner) -> Iterator[Figure]:
 
 def replayed(pair: str, aligner: Aligner) -> Iterator[Figure]:
     rows = shared_rows(f"mlqe-pe/{pair}.dev")
-    found = risks([(row["src"], row["mt"]) for row in rows], aligner, [row["model_score"] for row in rows])
+    found = risks([(row["src"], row["mt"]) for row in rows], aligner)
     serious = np.array([row["hter"] >= calibration.SERIOUS_FROM for row in rows])
     yield Figure(f"Replay {pair}: seriously wrong drafts", 100 * serious.mean(), "%")
     for missed in MISSED:

@@ -17,15 +17,16 @@ from training.corpus import PAIRS, is_held_out, read_rows
 CALIBRATED = PAIRS[:5]
 
 
+def held_out_risks(data: Path, pair: str, aligner: Aligner) -> list[float]:
+    """Return the risks as a verdict has them, which is without the engine's log-probabilities."""
+    rows = read_rows(data / f"mlqe-pe/{pair}.train.jsonl.gz")
+    texts = [(Text(row["src"]), Text(row["mt"])) for row in rows if is_held_out(row) and row["hter"] >= SERIOUS_FROM]
+    return sorted(round(risk.value, 3) for risk in assess(texts, aligner))
+
+
 def main() -> None:
-    lines = []
     with Aligner() as aligner:
-        for pair in CALIBRATED:
-            rows = read_rows(Path(sys.argv[1]) / f"mlqe-pe/{pair}.train.jsonl.gz")
-            rows = [row for row in rows if is_held_out(row) and row["hter"] >= SERIOUS_FROM]
-            texts = [(Text(row["src"]), Text(row["mt"])) for row in rows]
-            risks = assess(texts, aligner, [row["model_score"] for row in rows])
-            lines.append(f'"{pair}": {json.dumps(sorted(round(risk.value, 3) for risk in risks))}')
+        lines = [f'"{pair}": {json.dumps(held_out_risks(Path(sys.argv[1]), pair, aligner))}' for pair in CALIBRATED]
     SHIPPED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 

@@ -1,9 +1,12 @@
+import json
 import random
 from statistics import mean
 
 import pytest
 
-from dragoman.quality.calibration import ReviewedDraft, edit_rate, sample_to_review, threshold_for
+from dragoman.quality.calibration import SHIPPED, ReviewedDraft, edit_rate, sample_to_review, threshold_for
+from tests.support import SHARED, needs_shared
+from training.calibration import held_out_risks
 
 
 @pytest.mark.parametrize(
@@ -40,6 +43,12 @@ def test_missing_less_costs_more_reading():
     risks = [step / 100 for step in range(100)]
     costs = [sum(risk >= threshold_for(missed, "ro", "en") for risk in risks) for missed in (0, 0.1, 0.5)]
     assert len(risks) == costs[0] > costs[1] > costs[2] > 0
+
+
+@needs_shared
+def test_the_shipped_risks_are_those_that_a_verdict_would_give(aligner):
+    shipped = json.loads(SHIPPED.read_bytes())["en-zh"]
+    assert mean(held_out_risks(SHARED / "data", "en-zh", aligner)) == pytest.approx(mean(shipped), abs=0.015)
 
 
 def test_the_sample_is_repeatable_and_in_order():
