@@ -4,9 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import job_context
 from dragoman.cli.terminal import notify
-from dragoman.operations.models import turn_on_server
 from dragoman.pipeline.server import KEY_VARIABLE, secure_key, store_server, stored_server
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -20,6 +18,8 @@ def set_server(
     style: Annotated[str, typer.Option(help="A prompt style. By default it follows from the model's name.")] = "",
 ) -> None:
     """Turn the server on. One on another machine gets text only from jobs whose policy is 'server'."""
+    from dragoman.cli.opening import job_context
+    from dragoman.operations.models import turn_on_server
     from dragoman_engines.llm.server import Server
 
     with job_context() as context:

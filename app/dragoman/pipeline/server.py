@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from dragoman.library import preferences
+from dragoman.library.policies import Policy
 from dragoman.library.preferences import changing_settings
 from dragoman.library.system_keyring import forget_secret, keep_secret, read_secret
-from dragoman.pipeline.job import Policy
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
