@@ -16,8 +16,8 @@ ENVIRONMENT = ROOT / ".venv"
 REFERENCE = ROOT / ".venv-reference"
 DRAGOMAN = ("-c", str(PINS), "-e", str(ROOT))
 TEST_TOOLS = ("--group", f"{ROOT / 'pyproject.toml'}:test")
-_LEAN = (ROOT / "packaging" / "llama-library-only.cmake").as_posix()
-LLAMA_OPTIONS = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={_LEAN}"'
+_LIBRARY_ONLY = (ROOT / "packaging" / "llama-library-only.cmake").as_posix()
+LLAMA_OPTIONS = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={_LIBRARY_ONLY}"'
 
 # Debian's names. Qt needs the libraries, LibreOffice judges our files, and the compiler builds llama.cpp.
 TEST_PACKAGES = (
@@ -50,8 +50,8 @@ def test(pytest_arguments: list[str]) -> int:
     from concurrent.futures import ThreadPoolExecutor
 
     install_system_packages()
-    with ThreadPoolExecutor() as beside:
-        reference = beside.submit(install_reference)
+    with ThreadPoolExecutor() as threads:
+        reference = threads.submit(install_reference)
         install_extras(["llm"], *TEST_TOOLS)
         reference.result()
     if os.name == "nt":
@@ -79,7 +79,7 @@ def install_extras(names: list[str], *more: str) -> None:
 
 
 def install(environment: Path, *requirements: str) -> None:
-    """Once for each set of requirements, and again when the project's dependencies change or the checkout moves."""
+    """Install a set of requirements once, and again when the project's dependencies change or the checkout moves."""
     state = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS)) + os.fsencode(ROOT)
     current = f"ready-{zlib.crc32(state):08x}"
     stamp = environment / f"{current}-{zlib.crc32(repr(requirements).encode()):08x}"
@@ -104,10 +104,9 @@ def install(environment: Path, *requirements: str) -> None:
 
 
 def is_of_another_python(environment: Path) -> bool:
-    """As after a first try with a Python that Dragoman does not run on."""
-    return f"= {sys.version_info.major}.{sys.version_info.minor}." not in (environment / "pyvenv.cfg").read_text(
-        "utf-8"
-    )
+    """Tell whether another Python made the environment, as after a first try with one that Dragoman cannot run on."""
+    settings = (environment / "pyvenv.cfg").read_text("utf-8")
+    return f"= {sys.version_info.major}.{sys.version_info.minor}." not in settings
 
 
 def install_system_packages() -> None:

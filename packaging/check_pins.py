@@ -61,7 +61,7 @@ def faults(python: str, system: tuple[str, str, str], cache: str) -> list[str]:
 
 
 def wheels(requirements: list[str], options: list[str]) -> dict[str, dict[str, Any]]:
-    """The metadata of the wheel that pip would take for each, by the package's name."""
+    """Return the metadata of the wheel that pip would take for each, by the package's name."""
     command = [sys.executable, "-m", "pip", "install", "--dry-run", "--quiet", "--report=-", "--ignore-installed"]
     command += ["--no-deps", "--only-binary=:all:", f"--constraint={PINS}", *options, *requirements]
     report = json.loads(subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout)

@@ -51,7 +51,7 @@ def _copy_from_wheel(wheel: Distribution, folder: Path) -> str:
 
 
 def _add_standard_texts(licence: str, folder: Path) -> None:
-    """For a package that names its licence and does not include it."""
+    """Add the standard text of a licence that a package names and does not include."""
     if any(re.match("licen[cs]e|copying", path.name, re.IGNORECASE) for path in folder.rglob("*")):
         return
     install = [sys.executable, "-m", "pip", "install", "-q", "spdx==2.5.1", "--target"]

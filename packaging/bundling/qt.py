@@ -19,7 +19,7 @@ def used_modules() -> list[str]:
 
 
 def slim(pyside: Path) -> None:
-    """Keeps the modules that the source imports, the plugins of a desktop, and the libraries that those name."""
+    """Keep only the modules that the source imports, the plugins of a desktop, and the libraries that those name."""
     qt = pyside / "Qt" if (pyside / "Qt").is_dir() else pyside
     delete(*(folder for folder in (qt / "plugins").iterdir() if not _PLUGINS.fullmatch(folder.name)))
     delete(*(path for path in list(qt.glob("plugins/*/*")) if _UNUSED_PLUGINS.search(path.name)))

@@ -58,7 +58,7 @@ def runtime() -> Path:
 
 
 def compile_modules(root: Path, *folders: Path) -> None:
-    """The folder may be read-only where it is used, and an archive may change the files' times."""
+    """Compile the modules for good: the folder may be read-only, and an archive may change the files' times."""
     options = ["-qq", "-j0", "-f", "--invalidation-mode=unchecked-hash", "-s", str(root)]
     call(root / PYTHON, "-B", "-m", "compileall", *options, *folders)
 
@@ -86,7 +86,7 @@ def _make(root: Path, requirements: list[str]) -> None:
 
 
 def _remove_unused_packages(root: Path) -> list[dict[str, Any]]:
-    """Gives conda's records of the others."""
+    """Delete the packages that Dragoman does not use, and return conda's records of the others."""
     kept = []
     for record in (json.loads(path.read_bytes()) for path in sorted(root.glob("conda-meta/*.json"))):
         if record["name"].startswith(_UNUSED_PACKAGES):
@@ -100,7 +100,7 @@ def _remove_unused_packages(root: Path) -> list[dict[str, Any]]:
 
 
 def _move_libraries(root: Path) -> None:
-    """To where those that need them look."""
+    """Move shared libraries to where the programs that need them look."""
     places = {
         "Library/bin/*.dll": root,
         "lib/libxcb-*.so*": root / SITE / "PySide6/Qt/lib",

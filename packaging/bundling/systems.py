@@ -89,7 +89,9 @@ class Windows:
 
 
 def this_system() -> Linux | Windows:
-    return Windows() if sys.platform == "win32" else MacOS() if sys.platform == "darwin" else Linux()
+    if sys.platform == "win32":
+        return Windows()
+    return MacOS() if sys.platform == "darwin" else Linux()
 
 
 def _draw_icon(path: Path, size: int) -> None:

@@ -15,7 +15,7 @@ CACHE = user_cache_path("dragoman-build", appauthor=False)
 
 
 def cached(name: str, inputs: object, make: Callable[[Path], object]) -> Path:
-    """A folder that is made again only when its inputs change."""
+    """Return a folder that is made again only when its inputs change."""
     folder = CACHE / f"{name}-{zlib.crc32(repr(inputs).encode()):08x}"
     if not folder.exists():
         say(f"Building {name} in {CACHE}")
