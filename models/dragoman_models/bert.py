@@ -1,6 +1,6 @@
 """A BERT, XLM-R or XLM-R XL encoder as ONNX nodes, from the weights and configuration that Transformers saves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,11 +27,15 @@ class Bert:
         self._prefix = prefix
         self._normalises_first = config["model_type"] == "xlm-roberta-xl"
 
-    def hidden_states(self, tokens: str, layers: int | None = None) -> list[str]:
+    def hidden_states(
+        self, tokens: str, layers: int | None = None, on_layer: Callable[[int], None] | None = None
+    ) -> list[str]:
         """Return the embeddings and the output of each layer, or of so many, numbered as Transformers numbers them."""
         depth = self._config["num_hidden_layers"]
         states = [self.embeddings(tokens)]
         for index in range(depth if layers is None else layers):
+            if on_layer:
+                on_layer(index)
             states.append(self.layer(states[-1], index))
         if self._normalises_first and len(states) > depth:
             states[-1] = self._normalised(states[-1], "encoder.LayerNorm")
@@ -75,9 +79,7 @@ class Bert:
         return self._graph.linear(states, self._weight(f"{name}.weight"), self._weight(f"{name}.bias"), name)
 
     def _normalised(self, states: str, name: str) -> str:
-        scale, bias = (
-            self._graph.constant(self._weight(f"{name}.{end}"), f"{name}.{end}") for end in ("weight", "bias")
-        )
+        scale, bias = (self._graph.constant(self._weight(part), part) for part in (f"{name}.weight", f"{name}.bias"))
         return self._graph.node("LayerNormalization", states, scale, bias, epsilon=self._config["layer_norm_eps"])
 
     def _weight(self, name: str) -> Array:

@@ -8,7 +8,7 @@ from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import hardware, identifying, installing
-from dragoman_models.catalogue import CatalogueEntry, Model, ModelKind, catalogue, find_entry, nearest
+from dragoman_models.catalogue import CatalogueEntry, Model, ModelKind, catalogue, nearest
 from dragoman_models.families import family_of
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name, pair_name
@@ -53,30 +53,22 @@ def route(
         if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
             names = {"used": _ids(chosen), "better": better, "ids": _ids(better)}
             notify(Message("models.better-model", pair=pair_name(source, target), **names))
-    if not chosen[-1].honours(target):
-        written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
-        notify(
-            Message(
-                "models.variant-unavailable",
-                model=chosen[-1].id,
-                language=language_name(target),
-                tag=target,
-                written=written,
-            )
-        )
-    stops = [source, target] if len(chosen) == 1 else [source, _PIVOT, target]
-    if len(chosen) > 1:
-        notify(Message("models.through-english", pair=pair_name(source, target), models=_ids(chosen)))
-    return [Leg(model.checked(), *stops[index : index + 2]) for index, model in enumerate(chosen)]
+    last = chosen[-1]
+    if not last.honours(target):
+        written, asked = map(language_name, (nearest(target, last.targets) or base_language(target), target))
+        notify(Message("models.variant-unavailable", model=last.id, language=asked, tag=target, written=written))
+    if len(chosen) == 1:
+        return [Leg(last.checked(), source, target)]
+    notify(Message("models.through-english", pair=pair_name(source, target), models=_ids(chosen)))
+    return [Leg(chosen[0].checked(), source, _PIVOT), Leg(last.checked(), _PIVOT, target)]
 
 
 def best_route(
     source: str, target: str, memory: int, trial: Trial, progress: Progress, notify: Notify
 ) -> list[InstalledModel]:
     """Install the best NMT models for a machine with so much memory, even if lesser ones are installed."""
-    models = [
-        model for model in _known(ModelKind.NMT, memory) if not (entry := find_entry(model.id)) or _fits(entry, memory)
-    ]
+    too_large = {entry.id for entry in catalogue() if not _fits(entry, memory)}
+    models = [model for model in _known(ModelKind.NMT, memory) if model.id not in too_large]
     if chosen := _install_first(_routes(source, target, models), trial, progress, notify, lambda entries: True):
         return chosen
     raise DragomanError("models.none-for-kit", pair=pair_name(source, target))
@@ -130,13 +122,9 @@ def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> CatalogueEntry:
 
 def best_llm(source: str, target: str, memory: int, graphics: int) -> CatalogueEntry:
     """Return the best LLM for paid work on a machine with so many bytes of memory, and of GPU memory."""
-    fitting = [
-        entry
-        for entry in catalogue()
-        if entry.kind is ModelKind.LLM and entry.commercial and _speaks(entry, source, target)
-        if _fits(entry, graphics if entry.needs_gpu else memory)
-    ]
-    return fitting[0]
+    llms = (entry for entry in catalogue() if entry.kind is ModelKind.LLM and entry.commercial)
+    fitting = (entry for entry in llms if _fits(entry, graphics if entry.needs_gpu else memory))
+    return next(entry for entry in fitting if _speaks(entry, source, target))
 
 
 def kind_of(name: str) -> ModelKind:

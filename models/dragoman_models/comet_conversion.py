@@ -63,7 +63,9 @@ def _settings(weights: Checkpoint, folder: Path) -> tuple[str, dict[str, Any]]:
         raise DragomanError("models.comet-needs-reference")
     stated = re.search(r"^class_identifier: *['\"]?(\w+)", beside, re.MULTILINE)
     is_xcomet = (stated[1] if stated else weights.settings.get("class_identifier")) == "xcomet_metric"
-    kind = "referenceless" if inputs > width else "xcomet" if is_xcomet else "unified"
+    kind = "xcomet" if is_xcomet else "unified"
+    if inputs > width:
+        kind = "referenceless"
     settings = {"encoder_model": "XLM-RoBERTa-XL" if is_xcomet else "XLM-RoBERTa"} | _DEFAULTS[kind] | weights.settings
     settings["layer"] = settings.get("layer" if kind == "referenceless" else "sent_layer", "mix")
     if re.search(r"^layer_transformation: *['\"]?sparsemax_patch", beside, re.MULTILINE):

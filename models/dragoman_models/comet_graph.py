@@ -29,10 +29,12 @@ def write_graphs(
     int8: bool,
     progress: Progress,
 ) -> None:
-    depth = config["num_hidden_layers"]
+    depth, task = config["num_hidden_layers"], Message("models.converting-comet")
     with _GraphInBlocks(folder / GRAPH, int8) as graph:
         tokens = graph.input("tokens", np.int64, [1, "length"])
-        states = Bert(graph, _Reporting(weights, depth, progress), config, ENCODER_WEIGHTS).hidden_states(tokens)
+        bert = Bert(graph, weights, config, ENCODER_WEIGHTS)
+        # The largest models take minutes.
+        states = bert.hidden_states(tokens, on_layer=lambda layer: progress(task, layer, depth))
         pool = settings.get("pool", "avg") if design.reads_apart else "cls"
         if pool == "default":
             meaning = _pooled(graph, states[-1], "cls")
@@ -49,24 +51,19 @@ def write_graphs(
             one, two = (graph.input(name, np.float32, [1, config["hidden_size"]]) for name in ("translation", "source"))
             compared = one, two, graph.node("Mul", one, two), graph.node("Abs", graph.node("Sub", one, two))
             graph.finish({"score": _score(graph, graph.node("Concat", *compared, axis=1), weights, settings)})
-    progress(Message("models.converting-comet"), depth, depth)
+    progress(task, depth, depth)
 
 
 def _mixed(graph: Graph, states: Sequence[str], weights: Checkpoint, settings: Mapping[str, Any]) -> str:
-    """Return the weighted sum of all layers.
-
-    Each may first be standardised, over the whole text and not token by token.
-    """
+    """Return the weighted sum of all layers. Each may first be standardised, over the whole text, not by token."""
     scalars = np.concatenate([weights[f"layerwise_attention.scalar_parameters.{at}"] for at in range(len(states))])
     shares = _sparsemax(scalars) if settings["layer_transformation"] == "sparsemax" else _softmax(scalars)
     terms = []
     for layer, share in zip(states, shares * weights["layerwise_attention.gamma"], strict=True):
         if settings["layer_norm"]:
             layer = graph.node("Sub", layer, graph.node("ReduceMean", layer))
-            variance = graph.node(
-                "Add", graph.node("ReduceMean", graph.node("Mul", layer, layer)), graph.constant(1e-12)
-            )
-            layer = graph.node("Div", layer, graph.node("Sqrt", variance))
+            variance = graph.node("ReduceMean", graph.node("Mul", layer, layer))
+            layer = graph.node("Div", layer, graph.node("Sqrt", graph.node("Add", variance, graph.constant(1e-12))))
         terms.append(graph.node("Mul", layer, graph.constant(share)))
     return graph.node("Sum", *terms)
 
@@ -105,10 +102,7 @@ def _linear(graph: Graph, values: str, weights: Checkpoint, name: str) -> str:
 
 
 class _GraphInBlocks(Graph):
-    """A graph quantised block by block.
-
-    With one scale for a tensor, XLM-R's few huge activations would drown the rest.
-    """
+    """A graph quantised by blocks. With one scale for a tensor, XLM-R's few huge activations would drown the rest."""
 
     def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
         outputs, inputs = weight.shape
@@ -121,15 +115,3 @@ class _GraphInBlocks(Graph):
         # At this level of accuracy, the activations are quantised block by block too.
         options = {"K": inputs, "N": outputs, "bits": 8, "block_size": size, "accuracy_level": 4}
         return self.node("Add", self.node("MatMulNBits", values, *constants, **options), self.constant(bias))
-
-
-class _Reporting(dict[str, Weights]):
-    """Reads the checkpoint, and says which layer has been reached, as the largest models take minutes."""
-
-    def __init__(self, weights: Checkpoint, depth: int, progress: Progress) -> None:
-        self._weights, self._depth, self._progress = weights, depth, progress
-
-    def __missing__(self, name: str) -> Weights:
-        if layer := re.search(r"\.layer\.(\d+)\.", name):
-            self._progress(Message("models.converting-comet"), int(layer[1]), self._depth)
-        return self._weights[name]

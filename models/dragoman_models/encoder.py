@@ -63,15 +63,13 @@ def ensure_risk_graph(encoder: Path) -> Path:
         from dragoman_models.risk_graph import build_risk_graph
 
         config = read_json(encoder / CONFIG)
-        staging = Path(tempfile.mkdtemp(prefix=".risk-", dir=encoder))
         try:
-            (staging / folder.name).mkdir()
-            build_risk_graph(config, encoder / MEANING, WORD_LAYERS, TRAINED_RISK, staging / folder.name / _RISK_GRAPH)
-            (staging / folder.name).rename(folder)
+            with tempfile.TemporaryDirectory(prefix=".risk-", dir=encoder) as staging:
+                (built := Path(staging, folder.name)).mkdir()
+                build_risk_graph(config, encoder / MEANING, WORD_LAYERS, TRAINED_RISK, built / _RISK_GRAPH)
+                built.rename(folder)
         except OSError:
             # Another process may have got there first.
             if not folder.exists():
                 raise
-        finally:
-            shutil.rmtree(staging)
     return folder / _RISK_GRAPH

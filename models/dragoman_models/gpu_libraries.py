@@ -43,12 +43,8 @@ _LLAMA_LIBRARY = {
 
 
 def this_system() -> OperatingSystem | None:
-    name = platform.system().lower()
-    return (
-        OperatingSystem(name)
-        if name in tuple(OperatingSystem) and platform.machine().lower() in ("x86_64", "amd64")
-        else None
-    )
+    name, is_x86 = platform.system().lower(), platform.machine().lower() in ("x86_64", "amd64")
+    return OperatingSystem(name) if is_x86 and name in tuple(OperatingSystem) else None
 
 
 def trusted_wheels(system: OperatingSystem) -> dict[str, str]:

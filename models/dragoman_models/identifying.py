@@ -33,9 +33,8 @@ def entry_for(name: str) -> CatalogueEntry:
         return entry
     if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
         raise DragomanError("models.unknown-name", name=name)
-    return CatalogueEntry(
-        id=name, kind=ModelKind.LLM if ":" in name or name.upper().endswith("GGUF") else ModelKind.NMT
-    )
+    is_llm = ":" in name or name.upper().endswith("GGUF")
+    return CatalogueEntry(id=name, kind=ModelKind.LLM if is_llm else ModelKind.NMT)
 
 
 def absolute(path: Path) -> Path:
@@ -63,19 +62,18 @@ def is_gguf(path: Path) -> bool:
 def identify(path: Path) -> Model:
     """Return what the files are, under an ID that replaces no other model."""
     with naming(str(path)):
-        return _identity(path)
-
-
-def _identity(path: Path) -> Model:
-    known = _recognised(path)
+        known = _recognised(path)
     if known and known.kind is ModelKind.ENCODER:
         return known  # there is only one
     taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
     local = LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
     names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
     model_id = next(name for name in names if name.casefold() not in taken)
-    kind = ModelKind.LLM if is_gguf(path) else ModelKind.COMET if layouts.comet_checkpoint(path) else ModelKind.NMT
-    return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
+    if known:
+        return replace(known, id=model_id)
+    if is_gguf(path):
+        return Model(id=model_id, kind=ModelKind.LLM)
+    return Model(id=model_id, kind=ModelKind.COMET if layouts.comet_checkpoint(path) else ModelKind.NMT)
 
 
 def _recognised(path: Path) -> Model | None:
@@ -110,9 +108,9 @@ def _recognised(path: Path) -> Model | None:
 def _name_of(path: Path) -> str:
     if path.match(layouts.COMET_WEIGHTS):
         path = path.parents[1]
-    in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
     if path.is_file():
         return path.stem
+    in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
     return in_hub_cache[1] if in_hub_cache else path.name
 
 

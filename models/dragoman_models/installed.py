@@ -99,11 +99,8 @@ def folder_name(model_id: str) -> str:
 def read_description(folder: Path) -> InstalledModel:
     try:
         fields = json.loads((folder / DESCRIPTION).read_bytes())
-        fields |= {
-            "kind": ModelKind(fields["kind"]),
-            "sources": tuple(fields["sources"]),
-            "targets": tuple(fields["targets"]),
-        }
+        fields["kind"] = ModelKind(fields["kind"])
+        fields.update(sources=tuple(fields["sources"]), targets=tuple(fields["targets"]))
         return InstalledModel(folder=folder, **fields)
     except (OSError, ValueError, KeyError, TypeError):
         # Still listed, so that it is reported as damaged and can be repaired or removed.
@@ -178,7 +175,7 @@ def workspace(model_id: str, progress: Progress = no_progress) -> Iterator[Works
 
 
 def remove(name: str) -> str:
-    """Delete a model, or what an interrupted install left of it. Returns its ID."""
+    """Delete a model, or what an interrupted install left of it. Return its ID."""
     model = find_installed(name) or find_entry(name)
     if model:
         with workspace(model.id) as space:

@@ -128,13 +128,10 @@ def add(
     path = absolute(path)
     identity = identify(path)
     with workspace(identity.id, progress) as space:
-        with naming(str(path)):
-            source = (
-                layouts.unpack_argos(path, space.downloads)
-                if path.is_file() and identity.kind is ModelKind.NMT
-                else path
-            )
+        is_argos = path.is_file() and identity.kind is ModelKind.NMT
         try:
+            with naming(str(path)):
+                source = layouts.unpack_argos(path, space.downloads) if is_argos else path
             model = _converted(source, as_installed(identity, space.staging), str(path), progress)
         finally:
             shutil.rmtree(space.downloads, ignore_errors=True)
@@ -156,7 +153,10 @@ def _converted(source: Path, model: InstalledModel, name: str, progress: Progres
         elif model.kind is ModelKind.NMT:
             model = prepare(source, model, progress)
         elif model.kind is ModelKind.LLM:
-            _link_or_copy(source, model.folder / source.name)
+            try:
+                (model.folder / source.name).hardlink_to(source.resolve())
+            except OSError:
+                shutil.copyfile(source, model.folder / source.name)
         elif model.kind is ModelKind.ENCODER:
             from dragoman_models import encoder
 
@@ -166,13 +166,6 @@ def _converted(source: Path, model: InstalledModel, name: str, progress: Progres
 
             comet_conversion.convert(source, model.folder, progress)
     return with_files(model)
-
-
-def _link_or_copy(source: Path, target: Path) -> None:
-    try:
-        target.hardlink_to(source.resolve())
-    except OSError:
-        shutil.copyfile(source, target)
 
 
 def _try_and_publish(

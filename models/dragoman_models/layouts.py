@@ -75,7 +75,6 @@ def unpack_argos(package: Path, folder: Path) -> Path:
                 raise DragomanError("models.not-a-model")
             archive.extractall(folder)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        shutil.rmtree(folder, ignore_errors=True)
         raise DragomanError("models.package-damaged") from error
     return (folder / described[0]).parent
 

@@ -36,9 +36,8 @@ class Graph(Closing):
         self._weights = path.with_suffix(".weights").open("wb")
 
     def input(self, name: str, dtype: type, shape: Sequence[int | str]) -> str:
-        self._inputs.append(
-            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
-        )
+        element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, element, shape))
         return name
 
     def constant(self, value: Array | float | list[int], name: str = "") -> str:
@@ -73,10 +72,7 @@ class Graph(Closing):
         return self.node("Mul", found, self.node("Gather", self.constant(scales), indices))
 
     def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
-        """Add a linear layer.
-
-        `weight` has a row for each output, as in PyTorch. An `exact` layer is never quantised.
-        """
+        """Add a linear layer, never quantised if `exact`. `weight` has a row for each output, as in PyTorch."""
         offset = self.constant(bias, f"{name}.bias")
         name = f"{name}.weight"
         if exact or not self._int8:

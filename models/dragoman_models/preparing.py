@@ -10,18 +10,11 @@ import langcodes
 
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Progress
+from dragoman_models import layouts
 from dragoman_models.catalogue import nearest
 from dragoman_models.families import FAMILIES, unmarked_family
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import find_language
-from dragoman_models.layouts import (
-    SOURCE_PIECES,
-    TARGET_PIECES,
-    VOCABULARIES,
-    first_file,
-    read_settings,
-    read_vocabulary,
-)
 
 _OWN_CODES = {"pob": "pt-BR", "ns": "nso"}
 
@@ -30,24 +23,24 @@ def prepare(source: Path, model: InstalledModel, progress: Progress) -> Installe
     """Fill the model's folder from a Hugging Face, CTranslate2 or unpacked Argos one."""
     converted = next((folder for folder in (source, source / "model") if (folder / "model.bin").is_file()), None)
     if converted:
-        for name in ("model.bin", "config.json", *VOCABULARIES):
+        for name in ("model.bin", "config.json", *layouts.VOCABULARIES):
             if (converted / name).is_file():
                 shutil.copyfile(converted / name, model.folder / name)
     else:
         from dragoman_models.conversion import convert
 
         convert(source, model.folder, progress)
-    for name, choices in (("source.spm", SOURCE_PIECES), ("target.spm", TARGET_PIECES)):
-        if path := first_file(source, choices):
+    for name, choices in (("source.spm", layouts.SOURCE_PIECES), ("target.spm", layouts.TARGET_PIECES)):
+        if path := layouts.first_file(source, choices):
             shutil.copyfile(path, model.folder / name)
     if not (model.folder / "source.spm").exists():
-        raise DragomanError("models.no-sentencepiece", names=SOURCE_PIECES)
+        raise DragomanError("models.no-sentencepiece", names=layouts.SOURCE_PIECES)
     return _described(source, model)
 
 
 def _described(source: Path, model: InstalledModel) -> InstalledModel:
-    argos = read_settings(source / "metadata.json")
-    name, tokens = _family(read_vocabulary(model.folder), is_argos="from_code" in argos)
+    argos = layouts.read_settings(source / "metadata.json")
+    name, tokens = _family(layouts.read_vocabulary(model.folder), is_argos="from_code" in argos)
     family = FAMILIES[name]
     if argos.get("target_prefix") and not tokens:
         tokens = dict.fromkeys(_languages(argos.get("to_code")), argos["target_prefix"])
@@ -55,7 +48,7 @@ def _described(source: Path, model: InstalledModel) -> InstalledModel:
     sources = family.sources or sources or (tuple(tokens) if family.is_many_to_many else ())
     # The vocabulary has the last word on which languages and variants can be asked for.
     targets = tuple(tag for tag in model.targets or targets or tokens if not tokens or _can_ask(tag, tokens))
-    ends_itself = read_settings(model.folder / "config.json").get("add_source_eos")
+    ends_itself = layouts.read_settings(model.folder / "config.json").get("add_source_eos")
     return replace(
         model,
         family=name,
@@ -94,7 +87,7 @@ def _precision(code: str) -> tuple[int, bool]:
 
 
 def _stated_languages(source: Path, argos: dict[str, Any], name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    tokeniser = read_settings(source / "tokenizer_config.json")
+    tokeniser = layouts.read_settings(source / "tokenizer_config.json")
     named = re.search(r"(?:^|[-_/])([a-z]{2})[-_]([a-z]{2})(?:$|[-_.])", re.sub(r"opus[-_]mt|tc-big", "opus", name))
     stated = [
         (argos.get("from_code"), argos.get("to_code")),

@@ -18,7 +18,6 @@ def hub(models, tmp_path, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("dragoman_models.hub._PAUSE", 0)
-    monkeypatch.setattr("dragoman_models.hub_client._PAUSE", 0)
     # The developer's own token stays out of the tests.
     monkeypatch.delenv("HF_TOKEN", raising=False)
     monkeypatch.setenv("HF_TOKEN_PATH", str(tmp_path / "token"))

@@ -9,7 +9,7 @@ from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.progress import no_progress
 from dragoman_models import hub as downloads
 from dragoman_models.catalogue import CatalogueEntry, ModelKind
-from dragoman_models.hub_client import HubClient
+from dragoman_models.hub import HubClient
 from dragoman_models.layouts import UnusableModelError
 
 REPOSITORY = "someone/Tiny-GGUF"
@@ -31,7 +31,7 @@ def fetch(hub, tmp_path):
 @pytest.fixture
 def pauses(monkeypatch):
     asked = []
-    monkeypatch.setattr("dragoman_models.hub_client._PAUSE", 1)
+    monkeypatch.setattr("dragoman_models.hub._PAUSE", 1)
     monkeypatch.setattr(HubClient, "wait", lambda self, seconds: asked.append(seconds))
     return asked
 
