@@ -49,15 +49,13 @@ class CometRunner:
     def _estimate(self, source: str, translation: str) -> Estimate:
         errors: list[Error] = []
         if self._estimator:
-            (result,) = self._estimator.run(
-                {"source": self._meaning(source), "translation": self._meaning(translation)}
-            )
-            score = float(result.item())
+            meanings = {"source": self._meaning(source), "translation": self._meaning(translation)}
+            (result,) = self._estimator.run(meanings)
         else:
             pieces = self._split(translation)
             result, *labels = self._run(START, *pieces.tokens, END, END, *self._split(source).tokens, END)
-            score = float(result.item())
             errors = list(self._errors(labels[0][0], pieces)) if labels else []
+        score = float(result.item())
         if self._design.counts_errors:
             penalty = min(sum(_PENALTIES[gravity] for _, _, gravity in errors), _MOST_PENALTY)
             score = (1 - _SHARE_OF_ERRORS) * min(score, 1) + _SHARE_OF_ERRORS * (1 - penalty / _MOST_PENALTY)
@@ -74,8 +72,7 @@ class CometRunner:
                 yield spans[places[0]][0], spans[places[-1]][1], self._design.gravities[labels[places[0]] - 1]
 
     def _split(self, text: str) -> Pieces:
-        tokens, spans = self._vocabulary.split(text)
-        return Pieces(tokens[: self._design.most_tokens - 4], spans[: self._design.most_tokens - 4])
+        return self._vocabulary.split(text, self._design.most_tokens - 4)
 
     def _run(self, *tokens: Any) -> list[NDArray[np.float32]]:
         return self._graph.run({"tokens": np.array([tokens[: self._design.most_tokens]], np.int64)})

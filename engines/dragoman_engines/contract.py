@@ -73,14 +73,15 @@ class Candidate:
     prompt: str = ""
 
 
+Answer = tuple[int, list[Candidate]]  # a request's index, and its candidates, the best first
+
+
 class Engine(Protocol):
     @property
     def abilities(self) -> frozenset[Ability]: ...
 
-    def translate(
-        self, requests: Sequence[Request], priority: Priority = Priority.BATCH
-    ) -> Iterator[tuple[int, list[Candidate]]]:
-        """Yield each request's index and candidates, the best first, as each is ready. Closing it cancels the rest."""
+    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Iterator[Answer]:
+        """Yield each request's answer as it is ready. Closing it cancels the rest."""
 
 
 class CompletingEngine(Protocol):

@@ -28,11 +28,11 @@ class XlmrVocabulary:
         # From bytes, as it cannot open every path on Windows.
         self._processor = SentencePieceProcessor(model_proto=path.read_bytes())
 
-    def split(self, text: str) -> Pieces:
+    def split(self, text: str, most_pieces: int) -> Pieces:
         found = self._processor.encode(text.encode(errors="replace").decode(), out_type="offset_mapping")
         # XLM-R numbers its pieces from one higher, to make room for padding.
-        tokens = np.array([token + 1 if token else UNKNOWN for token in found["ids"]], np.int64)
-        spans = [(end - len(text[start:end].lstrip()), end) for start, end in found["offsets"]]
+        tokens = np.array([token + 1 if token else UNKNOWN for token in found["ids"][:most_pieces]], np.int64)
+        spans = [(end - len(text[start:end].lstrip()), end) for start, end in found["offsets"][:most_pieces]]
         return Pieces(tokens, np.array(spans, np.int32).reshape(-1, 2))
 
 

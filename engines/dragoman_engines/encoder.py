@@ -15,7 +15,6 @@ from dragoman_engines.encoded_text import (
     Floats,
     Judgement,
     PieceComparison,
-    Pieces,
     XlmrVocabulary,
     compare_pieces,
     unit,
@@ -59,10 +58,7 @@ class Encoder:
         return self._each(lambda pair: self._judged_lately(session, *pair), pairs)
 
     def meanings(self, texts: Sequence[str]) -> Iterator[list[Floats]]:
-        """Embed each text.
-
-        They come in bulk and once, so they are not cached: they would push out the texts in hand.
-        """
+        """Embed each text. They come in bulk and once, so caching them would only push out the texts in hand."""
         return self._each(lambda text: self._meaning(self._read(text)), texts)
 
     def read(self, text: str) -> EncodedText:
@@ -77,14 +73,10 @@ class Encoder:
         return judge_pair(session, self.read(source), self.read(target))
 
     def _read(self, text: str) -> EncodedText:
-        """Encode a text.
-
-        A long one is read in overlapping windows, and each piece takes its state from well inside one.
-        """
+        """Encode a text, in overlapping windows if it is long. Each piece takes its state from well inside one."""
         # The vocabulary breaks a word in capitals into letters.
         is_shouted = text.isupper() and len(text.lower()) == len(text)
-        whole = self._vocabulary.split(text.lower() if is_shouted else text)
-        pieces = Pieces(whole.tokens[:MOST_PIECES], whole.spans[:MOST_PIECES])
+        pieces = self._vocabulary.split(text.lower() if is_shouted else text, MOST_PIECES)
         parts: list[Floats] = []
         for start in range(0, max(len(pieces.tokens) - _OVERLAP, 1), WINDOW - _OVERLAP):
             tokens = np.concatenate([[START], pieces.tokens[start : start + WINDOW], [END]])

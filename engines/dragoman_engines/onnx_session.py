@@ -31,10 +31,7 @@ class OnnxSession:
         self._session = on_gpu or _open(path, _CPU)
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
-        """Return the outputs, in the graph's order.
-
-        If the GPU fails, as when another model fills it, the CPU takes over.
-        """
+        """Return the graph's outputs in order. If the GPU fails, as when another model fills it, the CPU takes over."""
         if self.on_gpu:
             with suppress(Exception):
                 return list(self._session.run(None, inputs))

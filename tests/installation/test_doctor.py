@@ -23,13 +23,8 @@ def in_terminal(message):
 @pytest.fixture
 def faults(monkeypatch):
     """By their subjects, with the runtimes and the window left untried."""
-    for module, name in (
-        (runtimes, "check_nmt"),
-        (runtimes, "check_llm"),
-        (runtimes, "check_onnx"),
-        (doctor, "check_window"),
-    ):
-        monkeypatch.setattr(module, name, lambda subject: ())
+    for name in "check_nmt", "check_llm", "check_onnx", "check_window":
+        monkeypatch.setattr(runtimes, name, lambda subject: ())
     return lambda: {each.subject: each.line(in_terminal) for each in doctor.examine() if each.state != "ok"}
 
 

@@ -93,10 +93,10 @@ def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeyp
     monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
     model = installing.add(t5_small.folder, trial_translation)
     assert stored_probes(model)["en", "de"].abilities >= PRIMING
-    (line,) = (str(found) for found in doctor._models("Model") if found.subject == "Probe")
+    (line,) = (found.summary for found in doctor._models("Model") if found.subject == "Probe")
     assert "en to de: goes on after an example, follows terms" in line
     shutil.rmtree(model.folder / PROBES)
-    assert line in map(str, doctor._models("Model"))
+    assert line in [found.summary for found in doctor._models("Model")]
     assert not stored_probes(model)
 
 
@@ -106,7 +106,7 @@ def test_the_doctor_does_not_pass_a_model_that_failed_the_whole_probe(t5_small, 
     )
     (found,) = doctor._probes(t5_small)
     assert found.state is doctor.Health.NOTE
-    assert "failed every part" in str(found)
+    assert "failed every part" in found.remedy
 
 
 def test_a_model_is_never_shown_what_it_stops_after(t5_drafts, double_of, monkeypatch):

@@ -27,10 +27,7 @@ class Diagnosis(NamedTuple):
         """Whether the remedy is to install the GPU's libraries."""
         return self.remedy.code == "installation.lacks-gpu-libraries"
 
-    def line(self, word: Callable[[Message], str] = str) -> str:
+    def line(self, word: Callable[[Message], str]) -> str:
         """Lay it out as plain text, in a front's wording."""
         line = f"{self.state.upper():<7}{word(self.subject):<14}{word(self.summary)}"
         return f"{line}\n{'':<21}{word(self.remedy)}" if self.remedy else line
-
-    def __str__(self) -> str:
-        return self.line()

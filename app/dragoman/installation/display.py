@@ -1,16 +1,13 @@
-"""Whether the window can open, and which of the system's libraries Qt lacks if not."""
+"""Whether there is a display for the window, and what to try if Qt cannot start."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from dragoman.installation.diagnosis import Diagnosis, Health
-from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
 
 
@@ -18,30 +15,10 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
-def check_window(subject: Message) -> Iterator[Diagnosis]:
-    from dragoman_engines.worker import Worker  # late, as the window imports this module before its first paint
-
-    if not has_display():
-        yield Diagnosis(subject, Health.NOTE, Message("installation.no-display"), library_advice())
-        return
-    try:
-        # Qt ends the process in which it cannot start.
-        with Worker("dragoman.gui.probe:Probe") as worker:
-            version, system, fonts = worker.call("describe")
-    except DragomanError:
-        yield Diagnosis(subject, Health.FAULT, Message("installation.qt-fails"), starting_advice())
-        return
-    if fonts:
-        yield Diagnosis(subject, Health.OK, Message("installation.qt", version=version, system=system))
-    else:
-        yield Diagnosis(subject, Health.FAULT, Message("installation.no-font"), Message("installation.install-fonts"))
-
-
 def starting_advice() -> Message:
     """Say what to try when Qt cannot start."""
-    return library_advice() or Message(
-        "installation.check-display" if sys.platform == "linux" else "installation.reinstall"
-    )
+    code = "installation.check-display" if sys.platform == "linux" else "installation.reinstall"
+    return library_advice() or Message(code)
 
 
 def library_advice() -> Message:

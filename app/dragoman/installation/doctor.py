@@ -12,7 +12,6 @@ from pathlib import Path
 
 from dragoman.installation import runtimes
 from dragoman.installation.diagnosis import Diagnosis, Health
-from dragoman.installation.display import check_window
 from dragoman.library import preferences
 from dragoman.library.backups import list_backups
 from dragoman.library.database import FILE_NAME
@@ -35,7 +34,7 @@ from dragoman_models.trial import trial_languages
 _LITTLE_ROOM = 2_000_000_000  # less than a first model and the encoder take to install
 _NO_ROOM = 50_000_000
 # What is said of a model that has each ability, and of one that lacks it.
-_HABITS = {
+_WORDINGS = {
     Ability.EXAMPLES: ("installation.follows-examples", "installation.ignores-examples"),
     Ability.TERMS: ("installation.follows-terms", "installation.ignores-terms"),
     Ability.SENTENCES: ("installation.keeps-sentences", "installation.drops-sentences"),
@@ -56,7 +55,7 @@ def examine(progress: Progress = no_progress) -> list[Diagnosis]:
         verbatim("CTranslate2"): runtimes.check_nmt,
         verbatim("llama.cpp"): runtimes.check_llm,
         verbatim("ONNX Runtime"): runtimes.check_onnx,
-        Message("installation.window"): check_window,
+        Message("installation.window"): runtimes.check_window,
     }
     report: list[Diagnosis] = []
     for done, (subject, check) in enumerate(checks.items()):
@@ -126,9 +125,8 @@ def _library(subject: Message) -> Iterator[Diagnosis]:
         summary = Message("installation.library-damaged", path=path, backup=backed_up)
         yield Diagnosis(subject, Health.FAULT, summary, Message("installation.restore"))
     elif not os.access(path, os.W_OK):
-        yield Diagnosis(
-            subject, Health.FAULT, Message("installation.read-only", path=path), Message("installation.allow-writing")
-        )
+        summary = Message("installation.read-only", path=path)
+        yield Diagnosis(subject, Health.FAULT, summary, Message("installation.allow-writing"))
     else:
         code = "installation.library-to-upgrade" if version < newest_version() else "installation.library-sound"
         size = readable_size(path.stat().st_size)
@@ -138,13 +136,11 @@ def _library(subject: Message) -> Iterator[Diagnosis]:
 def _models(subject: Message) -> Iterator[Diagnosis]:
     for model in installed_models():
         if cause := model.damage(thorough=True):
-            yield Diagnosis(
-                subject, Health.FAULT, Message("installation.model-damaged", model=model.id, cause=cause), model.remedy
-            )
+            summary = Message("installation.model-damaged", model=model.id, cause=cause)
+            yield Diagnosis(subject, Health.FAULT, summary, model.remedy)
         else:
-            summary = Message(
-                "installation.model-whole", model=model.id, size=readable_size(model.size), licence=model.licence
-            )
+            size = readable_size(model.size)
+            summary = Message("installation.model-whole", model=model.id, size=size, licence=model.licence)
             yield Diagnosis(subject, Health.OK, summary)
             if model.kind is ModelKind.NMT:
                 yield from _probes(model)
@@ -164,13 +160,13 @@ def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
         except DragomanError as error:
             yield Diagnosis(subject, Health.NOTE, Message("installation.probe-failed", model=model.id, cause=error))
     for (source, target), (abilities, styles) in probes.items():
-        habits = [Message(has if ability in abilities else lacks) for ability, (has, lacks) in _HABITS.items()]
+        habits = [Message(has if ability in abilities else lacks) for ability, (has, lacks) in _WORDINGS.items()]
         if examples := [f"{STYLES[name].stems[0]}1{STYLES[name].ending}" for name in styles]:
             habits.append(Message("installation.copies-stand-ins", examples=examples))
         else:
             habits.append(Message("installation.copies-no-stand-ins"))
         report = Message("installation.probe-result", model=model.id, source=source, target=target, habits=habits)
-        if styles or not abilities.isdisjoint(_HABITS):
+        if styles or not abilities.isdisjoint(_WORDINGS):
             yield Diagnosis(subject, Health.OK, report)
         else:
             yield Diagnosis(subject, Health.NOTE, report, Message("installation.failed-every-probe"))
@@ -180,6 +176,5 @@ def _spelling(subject: Message) -> Iterator[Diagnosis]:
     if languages := sorted(dictionary.language for dictionary in list_dictionaries()):
         yield Diagnosis(subject, Health.OK, verbatim(" ".join(languages)))
     else:
-        yield Diagnosis(
-            subject, Health.NOTE, Message("installation.no-dictionary"), Message("installation.get-dictionary")
-        )
+        remedy = Message("installation.get-dictionary")
+        yield Diagnosis(subject, Health.NOTE, Message("installation.no-dictionary"), remedy)

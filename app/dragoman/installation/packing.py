@@ -34,10 +34,13 @@ class _PartFiles:
 def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *, force: bool = False) -> list[KitPart]:
     """Write a kit. NMT models, the encoder and dictionaries are installed here on the way, so that they are tried."""
     check_writable(path, replace=force)
-    with ExitStack() as held:
-        sources = [*map(_model_source, _models(order, held, progress, notify)), *_dictionaries(order, progress, notify)]
+    with ExitStack() as stack:
+        sources = [
+            *map(_model_source, _models(order, stack, progress, notify)),
+            *_dictionaries(order, progress, notify),
+        ]
         if order.gpu_memory:
-            sources.append(_gpu_source(order, held, progress, notify))
+            sources.append(_gpu_source(order, stack, progress, notify))
         copier = Copier(Message("installation.writing-kit"), sum(source.part.size for source in sources), progress)
         with saving(path, replace=force) as file, zipfile.ZipFile(file, "w") as archive:
             parts = [_pack(source, archive, copier) for source in sources]
@@ -45,7 +48,7 @@ def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *
     return parts
 
 
-def _models(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> list[InstalledModel]:
+def _models(order: KitOrder, stack: ExitStack, progress: Progress, notify: Notify) -> list[InstalledModel]:
     named = {name: choice.kind_of(name) for name in order.models}
     models = []
     for pair in order.pairs:
@@ -60,7 +63,7 @@ def _models(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify
         if kind is ModelKind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
             entry = entry_for(name)
             notify(Message("installation.downloading-llm", model=entry))
-            models.append(held.enter_context(installing.fetched_llm(entry, progress)))
+            models.append(stack.enter_context(installing.fetched_llm(entry, progress)))
         elif kind is not ModelKind.NMT:
             models.append(choice.obtain(name, order.pairs[0], trial_translation, progress, notify))
     return list({model.id: model for model in models}.values())
@@ -81,9 +84,8 @@ def _dictionaries(order: KitOrder, progress: Progress, notify: Notify) -> Iterat
     for dictionary in dict.fromkeys(found):
         tag = dictionary.language
         files = {f"{tag}{suffix}": dictionary.path.with_suffix(suffix) for suffix in (".aff", ".dic")}
-        yield _PartFiles(
-            KitPart(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files
-        )
+        part = KitPart(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {})
+        yield _PartFiles(part, files)
 
 
 def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
@@ -92,11 +94,11 @@ def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
     return install_dictionary(download, progress)
 
 
-def _gpu_source(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> _PartFiles:
+def _gpu_source(order: KitOrder, stack: ExitStack, progress: Progress, notify: Notify) -> _PartFiles:
     if not (system := order.system or gpu_libraries.this_system()):
         raise DragomanError("installation.gpu-system-unknown")
     notify(Message("models.downloading-gpu-libraries"))
-    folder = held.enter_context(workspace(gpu_folder().name, progress)).staging
+    folder = stack.enter_context(workspace(gpu_folder().name, progress)).staging
     gpu_libraries.download(system, folder, progress)
     files = {name: folder / name for name in gpu_libraries.trusted_wheels(system)}
     return _PartFiles(KitPart(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)

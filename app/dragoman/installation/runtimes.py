@@ -1,22 +1,22 @@
-"""Trying the three runtimes, each in a worker as at work, and on an installed model where there is one."""
+"""Trying the three runtimes and Qt, each in a worker as at work, and on an installed model where there is one."""
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from dragoman.installation.diagnosis import Diagnosis, Health
+from dragoman.installation.display import has_display, library_advice, starting_advice
 from dragoman_engines.contract import Request
-from dragoman_engines.llm.engine import LlmEngine
-from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.runtime_checks import RuntimeChecks, RuntimeReport
+from dragoman_engines.trial import running
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
-from dragoman_messages.progress import Notify
 from dragoman_models import hardware
-from dragoman_models.catalogue import ENCODER, ModelKind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.encoder import WORDS
 from dragoman_models.installed import InstalledModel, installed_models
+from dragoman_models.trial import trial_languages
 
 _SENTENCE = "Maria: 25."  # of any language
 
@@ -36,22 +36,12 @@ def check_gpu(subject: Message) -> Iterator[Diagnosis]:
 
 
 def check_nmt(subject: Message) -> Iterator[Diagnosis]:
-    def translate(model: InstalledModel, notify: Notify) -> bool:
-        with nmt_worker([model], notify) as worker:
-            list(NmtEngine(worker, model).translate([Request(_SENTENCE, model.sources[0], model.targets[0])]))
-            return bool(worker.call("device", model.id) == "cuda")
-
-    yield _try_runtime(subject, Message("installation.for-nmt"), ("ctranslate2",), _smallest(ModelKind.NMT), translate)
+    yield _try_runtime(subject, Message("installation.for-nmt"), _smallest(ModelKind.NMT), "ctranslate2")
 
 
 def check_llm(subject: Message) -> Iterator[Diagnosis]:
-    def translate(model: InstalledModel, notify: Notify) -> bool:
-        with LlmEngine(model, notify) as engine:
-            list(engine.translate([Request(_SENTENCE, "en", "de")]))
-            return engine.device() == "gpu"
-
     if hardware.can_run_llms():
-        yield _try_runtime(subject, Message("installation.for-llms"), ("llama",), _smallest(ModelKind.LLM), translate)
+        yield _try_runtime(subject, Message("installation.for-llms"), _smallest(ModelKind.LLM), "llama")
     else:
         remedy = Message("models.add-llama" if hardware.gpus() else "installation.add-llm-extra")
         yield Diagnosis(subject, Health.NOTE, Message("installation.no-llama"), remedy)
@@ -59,9 +49,25 @@ def check_llm(subject: Message) -> Iterator[Diagnosis]:
 
 def check_onnx(subject: Message) -> Iterator[Diagnosis]:
     encoder = _smallest(ModelKind.ENCODER)
-    yield _try_runtime(
-        subject, Message("installation.for-encoder"), ("onnx", encoder and encoder.folder / WORDS), encoder
-    )
+    graph = encoder.folder / WORDS if encoder else None
+    yield _try_runtime(subject, Message("installation.for-encoder"), encoder, "onnx", graph)
+
+
+def check_window(subject: Message) -> Iterator[Diagnosis]:
+    if not has_display():
+        yield Diagnosis(subject, Health.NOTE, Message("installation.no-display"), library_advice())
+        return
+    try:
+        # Qt ends the process in which it cannot start.
+        with Worker("dragoman.gui.probe:Probe") as worker:
+            version, system, fonts = worker.call("describe")
+    except DragomanError:
+        yield Diagnosis(subject, Health.FAULT, Message("installation.qt-fails"), starting_advice())
+        return
+    if fonts:
+        yield Diagnosis(subject, Health.OK, Message("installation.qt", version=version, system=system))
+    else:
+        yield Diagnosis(subject, Health.FAULT, Message("installation.no-font"), Message("installation.install-fonts"))
 
 
 def _smallest(kind: ModelKind) -> InstalledModel | None:
@@ -69,17 +75,11 @@ def _smallest(kind: ModelKind) -> InstalledModel | None:
     return min(whole, key=lambda model: model.size, default=None)
 
 
-def _try_runtime(
-    subject: Message,
-    use: Message,
-    check: tuple[str, *tuple[object, ...]],
-    model: InstalledModel | None,
-    runs_on_gpu: Callable[[InstalledModel, Notify], bool] | None = None,
-) -> Diagnosis:
-    notices: list[Message] = []
+def _try_runtime(subject: Message, use: Message, model: InstalledModel | None, check: str, *given: object) -> Diagnosis:
+    """Call a method of `RuntimeChecks`, and then translate with the model if it is one that translates."""
     try:
         with Worker(RuntimeChecks) as worker:
-            report: RuntimeReport = worker.call(*check)
+            report: RuntimeReport = worker.call(check, *given)
     except DragomanError as error:
         if isinstance(error, WorkerDiedError):
             summary = Message("installation.runtime-crashes")
@@ -87,23 +87,27 @@ def _try_runtime(
             cause = error.message.values["cause"] if error.code == "engines.failed" else error
             summary = Message("installation.runtime-fails", cause=cause)
         return Diagnosis(subject, Health.FAULT, summary, Message("installation.reinstall-runtime"))
-    try:
-        on_gpu = runs_on_gpu(model, notices.append) if model and runs_on_gpu else report.on_gpu
-    except DragomanError as error:
-        assert model
-        summary = Message("installation.model-does-not-load", build=report.build, model=model.id, cause=error)
-        return Diagnosis(subject, Health.FAULT, summary, model.remedy)
-    if model:
-        trial = Message("installation.tried-encoder" if model.id == ENCODER else "installation.tried", model=model.id)
-    else:
+    notices: list[Message] = []
+    device = "gpu" if report.on_gpu else "cpu"
+    if not model:
         trial = Message("installation.untried")
-    device = "gpu" if on_gpu else "cpu"
+    elif model.kind is ModelKind.ENCODER:
+        trial = Message("installation.tried-encoder", model=model.id)
+    else:
+        trial = Message("installation.tried", model=model.id)
+        try:
+            with running(model, notices.append) as engine:
+                list(engine.translate([Request(_SENTENCE, *trial_languages(model))]))
+                device = engine.device()
+        except DragomanError as error:
+            summary = Message("installation.model-does-not-load", build=report.build, model=model.id, cause=error)
+            return Diagnosis(subject, Health.FAULT, summary, model.remedy)
     summary = Message("installation.runtime", use=use, device=device.upper(), trial=trial, build=report.build)
-    if on_gpu or not hardware.gpus():
+    if device == "gpu" or not hardware.gpus():
         return Diagnosis(subject, Health.OK, summary, Message("installation.notices", notices=notices), device)
     if not report.lacks:
         remedy = Message("installation.notices", notices=[*notices, Message("installation.cuda-needs")])
-    elif check == ("llama",):
+    elif check == "llama":
         remedy = Message("installation.lacks-llama-build", parts=report.lacks, advice=Message("models.add-llama"))
     else:
         remedy = Message("installation.lacks-gpu-libraries", parts=report.lacks)

@@ -60,21 +60,16 @@ def install_model(context: JobContext, name: str | Path, languages: tuple[str, s
 
 def install_and_check_model(context: JobContext, name: str | Path, languages: tuple[str, str] | None = None) -> Message:
     """Install a model, and say where it runs. Only loading it tells, as a card may lack libraries or memory."""
-    from dragoman_engines.llm.engine import LlmEngine
-    from dragoman_engines.nmt.engine import nmt_worker
+    from dragoman_engines.trial import running
     from dragoman_models.hardware import can_run_llms
 
     model = install_model(context, name, languages)
     context.progress(Message("models.starting", model=model.id), 0, 0)
-    if model.kind is ModelKind.NMT:
-        with nmt_worker([model], context.notify) as worker:
-            device = worker.call("device", model.id)
-    elif model.kind is ModelKind.LLM and can_run_llms():
-        with LlmEngine(model, context.notify) as engine:
-            device = engine.device()
-    else:
-        return Message("models.installed", model=model.id)
-    return Message("models.installed-on-cpu" if device == "cpu" else "models.installed-on-gpu", model=model.id)
+    if model.kind is ModelKind.NMT or (model.kind is ModelKind.LLM and can_run_llms()):
+        with running(model, context.notify) as engine:
+            is_on_gpu = engine.device() == "gpu"
+        return Message("models.installed-on-gpu" if is_on_gpu else "models.installed-on-cpu", model=model.id)
+    return Message("models.installed", model=model.id)
 
 
 def remove_model(context: JobContext, name: str) -> str:

@@ -26,10 +26,10 @@ _REFUSAL = regex.compile(
 _APOLOGY = regex.compile(
     rf"sorry|apolog|regret|unfortunate|can(?:not|['’]t)|unable|leid|désol|siento|{_TRANSLATION}", regex.I
 )
-_ASIDE = regex.compile(
+_REMARK = regex.compile(
     rf"\s+(?:[(\[](?:note|literally|lit\.|{_TRANSLATION})[^()\[\]]*[)\]]?\.?|(?:Note|Explanation):.*)$", regex.I
 )
-_OWN_ASIDE = regex.compile(r"[(\[（:：]")
+_OWN_REMARK = regex.compile(r"[(\[（:：]")
 _FAREWELL = regex.compile(r"(?<=[.!?。])\s+(?:let me know|(?:I )?hope (?:this|that) helps|feel free to).*$", regex.I)
 _SENTENCE_END = regex.compile(r"[.!?]\s+\S|[。！？].")
 _WRAPPERS = ('""', "“”", "„“", "«»", "``", "**", "''")
@@ -44,12 +44,12 @@ _CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relativ
 
 def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_probability: float | None) -> Candidate:
     """Clean a reply. An unusable one gives an empty, unfinished candidate, which still shows its prompt."""
-    text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
+    text = "\n".join(_lines(request, reply)[: request.source.strip().count("\n") + 1])
     if not request.prefix:
         text = _unwrapped(request.source, text)
     if isinstance(request, TaskRequest) and request.task in (Task.EXPLAIN, Task.SPELL, Task.READ):
         return Candidate(text, log_probability, finished, prompt)  # no translation, so its caller judges it
-    for afterword, excuse in ((_ASIDE, _OWN_ASIDE), (_FAREWELL, _SENTENCE_END)):
+    for afterword, excuse in ((_REMARK, _OWN_REMARK), (_FAREWELL, _SENTENCE_END)):
         if (found := afterword.search(text, pos=len(request.prefix))) and not excuse.search(request.source):
             text = text[: found.start()]
     if not finished or _is_unusable(request, prompt, text):
@@ -74,10 +74,6 @@ def is_complete(request: Request, reply: str) -> bool:
 def is_looping(source: str, reply: str) -> bool:
     longest = max((len(found[0]) for found in _LOOP.finditer(source)), default=0)
     return any(len(found[0]) > max(20, 3 * longest) for found in _LOOP.finditer(reply))
-
-
-def _line_count(source: str) -> int:
-    return source.strip().count("\n") + 1
 
 
 def _lines(request: Request, reply: str) -> list[str]:
@@ -142,9 +138,8 @@ def _is_unusable(request: Request, prompt: str, text: str) -> bool:
 
 def _length(text: str) -> float:
     """Measure a text roughly in the letters of an alphabet."""
-    return (
-        len(text) + 2.5 * len(regex.findall(r"\p{Han}", text)) + len(regex.findall(r"[\p{Hangul}\p{Hiragana}]", text))
-    )
+    ideographs, syllables = regex.findall(r"\p{Han}", text), regex.findall(r"[\p{Hangul}\p{Hiragana}]", text)
+    return len(text) + 2.5 * len(ideographs) + len(syllables)
 
 
 def _has_label(request: Request, text: str) -> bool:

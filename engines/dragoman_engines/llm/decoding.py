@@ -20,10 +20,7 @@ _LONGEST_GUESS = 24
 
 
 class Reply:
-    """A reply being written.
-
-    With a seed it is sampled, for a further candidate; without, it takes the likeliest tokens.
-    """
+    """A reply being written. It takes the likeliest tokens or, with a seed, samples them for a further candidate."""
 
     def __init__(
         self,

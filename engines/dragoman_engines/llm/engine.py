@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import repeat
 from typing import Any
 
-from dragoman_engines.contract import Ability, Priority, Request, Task
+from dragoman_engines.contract import Ability, Answer, Priority, Request, Task
 from dragoman_engines.llm.loading import MEMORY_PLANS, UnreadableFileError
-from dragoman_engines.llm.order import Answers, in_order
+from dragoman_engines.llm.order import in_order
 from dragoman_engines.worker import Worker, WorkerDiedError, resuming
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -31,7 +31,7 @@ class LlmEngine(Closing):
         self._lock = threading.Lock()
         self.worker = self._start()
 
-    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
+    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Generator[Answer]:
         """Yield the answers. If the model fails even with the least memory, raise DragomanError after those it has."""
 
         def attempt(left: list[Request]) -> Generator[Any]:
@@ -71,9 +71,8 @@ class LlmEngine(Closing):
             if failed is not self.worker:
                 return  # another thread has seen to it
             if not self._plans or isinstance(error, UnreadableFileError):
-                raise DragomanError(
-                    "engines.llm-cannot-run", model=self.model.origin or self.model.id, cause=error
-                ) from error
+                name = self.model.origin or self.model.id
+                raise DragomanError("engines.llm-cannot-run", model=name, cause=error) from error
             failed.close()
             self.worker = self._start()
         self._notify(Message("engines.llm-retrying", cause=error))

@@ -4,12 +4,10 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from dragoman_engines.contract import Candidate, Request, SentencePair
-
-Answers = Generator[tuple[int, list[Candidate]]]
+from dragoman_engines.contract import Answer, Request, SentencePair
 
 
-def in_order(requests: Sequence[Request], translate: Callable[[list[Request]], Answers]) -> Answers:
+def in_order(requests: Sequence[Request], translate: Callable[[list[Request]], Generator[Answer]]) -> Generator[Answer]:
     """Translate in waves, so that a context pair without a target gets the draft of its source's latest request."""
     latest: dict[str, int] = {}
     awaited: list[dict[str, int]] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from dragoman_engines.contract import Candidate, Request, Task, TaskRequest
+from dragoman_engines.contract import Answer, Candidate, Request, Task, TaskRequest
 from dragoman_engines.llm import llama
 from dragoman_engines.llm.batching import Batcher
 from dragoman_engines.llm.cleaning import best_first, candidate
@@ -17,8 +17,6 @@ from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
 
-Answers = list[tuple[int, list[Candidate]]]
-
 _SORTED_TOGETHER = 256  # so that drafts still arrive roughly from the top of the document down
 _RECURRENT_SEQUENCES = 8  # each has a state of its own, of tens of megabytes
 
@@ -28,9 +26,8 @@ class LlmRunner:
         layers = int(_layers_that_fit(installed, plan, notify) * plan.gpu_share) if plan.gpu_share else 0
         self._model = model = llama.LlamaModel(installed.gguf, layers)
         sequences = min(plan.sequences, _RECURRENT_SEQUENCES) if model.is_recurrent else plan.sequences
-        self._batcher = Batcher(
-            llama.LlamaContext(model, plan.capacity, sequences, hardware.cores(), on_gpu=layers > 0)
-        )
+        context = llama.LlamaContext(model, plan.capacity, sequences, hardware.cores(), on_gpu=layers > 0)
+        self._batcher = Batcher(context)
         self._room = min(plan.capacity - llama.MOST_ROWS, model.dimension("context_length") or plan.capacity)
         own_frame = frame_from(model.chat_template, model.text([model.bos]), model.text([model.eos]))
         name = f"{installed.gguf.stem} {model.setting('general.name')}"
@@ -44,8 +41,8 @@ class LlmRunner:
     def tasks(self) -> frozenset[Task]:
         return self._style.known_tasks | {Task.READ}
 
-    def translate(self, requests: Sequence[Request]) -> Iterator[Answers | None]:
-        answers: Answers = []
+    def translate(self, requests: Sequence[Request]) -> Iterator[list[Answer] | None]:
+        answers: list[Answer] = []
         asked: dict[Reply, tuple[int, str]] = {}
         found: dict[int, list[Candidate]] = {}
 

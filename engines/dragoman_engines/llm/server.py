@@ -4,7 +4,7 @@ import ipaddress
 import json
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,9 +13,9 @@ from typing import Any
 
 import httpx2
 
-from dragoman_engines.contract import Ability, Candidate, Priority, Request, Task
+from dragoman_engines.contract import Ability, Answer, Candidate, Priority, Request, Task
 from dragoman_engines.llm.cleaning import best_first, candidate, is_complete, is_looping
-from dragoman_engines.llm.order import Answers, in_order
+from dragoman_engines.llm.order import in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import PromptStyle, choose_style
 from dragoman_messages.errors import DragomanError
@@ -94,11 +94,8 @@ class ServerEngine(Closing):
             trust_env=False,
         )
 
-    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
-        """Yield the answers.
-
-        Each call has connections of its own, so an urgent one waits only in the server's queue.
-        """
+    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Generator[Answer]:
+        """Yield the answers. Each call has its own connections, so an urgent one waits only in the server's queue."""
         return in_order([replace(request, prefix="") for request in requests], self._translate)
 
     @cached_property
@@ -107,9 +104,8 @@ class ServerEngine(Closing):
         with self._answer("GET", "models") as answer:
             offered = [str(model["id"]) for model in json.loads(answer.read())["data"]]
         if not self.server.model and len(offered) != 1:
-            raise DragomanError(
-                "engines.server-model-unnamed", server=self.server, models=offered or Message("engines.none")
-            )
+            choices = offered or Message("engines.none")
+            raise DragomanError("engines.server-model-unnamed", server=self.server, models=choices)
         name = self.server.model or offered[0]
         self._notify(Message("engines.sending-to-server", server=self.server, model=name))
         return name
@@ -125,7 +121,7 @@ class ServerEngine(Closing):
     def _style(self) -> PromptStyle:
         return choose_style(self.server.style, self.model, chats=True)
 
-    def _translate(self, requests: Sequence[Request]) -> Answers:
+    def _translate(self, requests: Sequence[Request]) -> Generator[Answer]:
         style = self._style
         threads, cancelled = ThreadPoolExecutor(_AT_ONCE), threading.Event()
         try:

@@ -83,9 +83,8 @@ def choose_style(family: str, model_name: str, *, chats: bool) -> PromptStyle:
     suggested = (style for style in styles().values() if style.names and re.search(style.names, name))
     # Some base models carry a chat template that they were never trained on.
     chats = chats and not re.search(r"-(base|pt)\b", name)
-    return next(
-        (style for style in suggested if chats or style.base or style.frame), styles()["chat" if chats else "base"]
-    )
+    generic = styles()["chat" if chats else "base"]
+    return next((style for style in suggested if chats or style.base or style.frame), generic)
 
 
 def frame_from(chat_template: str, bos: str, eos: str) -> str:

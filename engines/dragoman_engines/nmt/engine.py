@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from dragoman_engines.contract import Ability, Candidate, Priority, Request
+from dragoman_engines.contract import Ability, Answer, Candidate, Priority, Request
 from dragoman_engines.worker import Worker, resuming
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
@@ -22,9 +22,7 @@ class NmtEngine:
     model: InstalledModel
     abilities = frozenset({Ability.EXAMPLES, Ability.TERMS, Ability.PREFIX})
 
-    def translate(
-        self, requests: Sequence[Request], priority: Priority = Priority.BATCH
-    ) -> Iterator[tuple[int, list[Candidate]]]:
+    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Iterator[Answer]:
         def attempt(share: float, left: list[Request]) -> Generator[Any]:
             return self.worker.stream("translate", self.model.id, left, share, priority=priority)
 
@@ -40,3 +38,7 @@ class NmtEngine:
 
     def alternatives(self, request: Request) -> list[Candidate]:
         return list(self.worker.call("alternatives", self.model.id, request, priority=Priority.CURRENT))
+
+    def device(self) -> str:
+        """Wait for the model to load, and return gpu or cpu."""
+        return "gpu" if self.worker.call("device", self.model.id) == "cuda" else "cpu"

@@ -33,13 +33,8 @@ class TokenisedRequest(NamedTuple):
     def options(self) -> tuple[int, int, bool, bool]:
         """What the items of one batch must have in common."""
         request = self.request
-        beam = max(request.beam, request.candidates)
-        return (
-            beam,
-            request.candidates,
-            request.avoid_repeats,
-            bool(request.prefix or request.examples or request.terms),
-        )
+        has_prefix = bool(request.prefix or request.examples or request.terms)
+        return max(request.beam, request.candidates), request.candidates, request.avoid_repeats, has_prefix
 
     def joined(self, prefix: str, new: Sequence[str]) -> str:
         """Decode new tokens after a prefix. The prefix stays as it came, since its tokens may lack characters."""

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import ctranslate2
 
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Answer, Candidate, Request
 from dragoman_engines.cuda import load_cublas
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.items import TokenisedRequest
@@ -29,14 +28,12 @@ _GPU_BUDGET = 65536
 _MODEL_BYTES_AT_FULL_BUDGET = 100 << 20
 _TOKENS_OF_AN_ALTERNATIVE = 9
 
-Answers = list[tuple[int, list[Candidate]]]
-
 
 class NmtRunner:
     def __init__(self, models: Sequence[InstalledModel], notify: Notify) -> None:
         self._models = {model.id: _Model(model, notify) for model in models}
 
-    def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
+    def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[list[Answer] | None]:
         """Yield answers batch by batch. `share` scales the size of the batches."""
         return self._models[model_id].translate(requests, share)
 
@@ -63,9 +60,9 @@ class _Model:
         self.translator = _load_on_gpu(model, notify) or _load_on_cpu(model)
         self._threads = ThreadPoolExecutor(2 * hardware.cores())
 
-    def translate(self, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
+    def translate(self, requests: Sequence[Request], share: float) -> Iterator[list[Answer] | None]:
         waiting = self._batches(self._items(requests), share)
-        running: dict[Future[Answers], tuple[list[TokenisedRequest], Any]] = {}
+        running: dict[Future[list[Answer]], tuple[list[TokenisedRequest], Any]] = {}
         while waiting or running:
             # No more are queued than there are replicas, so that an urgent call or a cancellation comes next.
             while waiting and len(running) < self.translator.num_translators:
@@ -77,7 +74,9 @@ class _Model:
             for future in done:
                 batch, translator = running.pop(future)
                 if future.exception() and translator.device == "cuda":
-                    self._leave_gpu(future.exception())
+                    if self.translator is translator:
+                        self._notify(_gpu_failure(future.exception()))
+                        self.translator = _load_on_cpu(self._model)
                     waiting += self._batches(batch, share)
                 else:
                     yield future.result()
@@ -101,21 +100,18 @@ class _Model:
             max_decoding_length=min(MAX_TOKENS, len(item.prefix) + _TOKENS_OF_AN_ALTERNATIVE),
             return_end_token=True,
         )
-        found = (
-            Candidate(item.joined(request.prefix.rstrip(), new), finished=new[-1:] == [END])
-            for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses)
-            if new and (new[0].startswith("▁") or request.prefix[-1:].strip())
-        )
-        cut = (
-            replace(one, text=one.text.partition(GAP)[0], finished=False) if GAP in one.text else one for one in found
-        )
-        return [one for one in cut if len(one.text.rstrip()) > len(request.prefix.rstrip()) or one.finished]
+        typed, found = request.prefix.rstrip(), []
+        for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses):
+            # After a space, only a new word will do.
+            if new and (new[0].startswith("▁") or request.prefix[-1:].strip()):
+                text, gap, _ = item.joined(typed, new).partition(GAP)
+                found.append(Candidate(text, finished=new[-1] == END and not gap))
+        return [one for one in found if len(one.text.rstrip()) > len(typed) or one.finished]
 
     @cached_property
     def search(self) -> TokenSearch:
-        steps = StepDecoder(
-            lambda: self.translator, self._tokeniser, self._threads, self._tokeniser.family.has_relative_positions
-        )
+        blurs = self._tokeniser.family.has_relative_positions
+        steps = StepDecoder(lambda: self.translator, self._tokeniser, self._threads, blurs)
         return TokenSearch(steps, self._tokeniser)
 
     def _items(self, requests: Sequence[Request]) -> list[TokenisedRequest]:
@@ -138,7 +134,7 @@ class _Model:
                 batches[-1].append(item)
         return sorted(batches, key=lambda batch: len(batch[0].source))
 
-    def _decode(self, translator: Any, batch: list[TokenisedRequest]) -> Answers:
+    def _decode(self, translator: Any, batch: list[TokenisedRequest]) -> list[Answer]:
         beam, candidates, avoid_repeats, _ = batch[0].options
         results = translator.translate_batch(
             [item.source for item in batch],
@@ -163,11 +159,6 @@ class _Model:
         text = item.joined(item.request.prefix.rstrip(), new)
         finished = tokens[-1:] == [END] and len(item.source) <= MAX_TOKENS
         return Candidate(text, score * len(tokens) ** self._length_penalty / max(1, len(new)), finished)
-
-    def _leave_gpu(self, error: BaseException | None) -> None:
-        if self.translator.device == "cuda":
-            self._notify(_gpu_failure(error))
-            self.translator = _load_on_cpu(self._model)
 
 
 def _load_on_cpu(model: InstalledModel) -> Any:
