@@ -109,7 +109,7 @@ def as_glossary(library, path):
 
 
 def as_rules(library, path):
-    parse_rules(path.read_bytes()).sentence_starts(_SENTENCES, "en")
+    parse_rules(path.read_bytes())(_SENTENCES, "en")
 
 
 def as_references(library, path):

@@ -27,7 +27,7 @@ def srx(languages, cascade="yes"):
 
 
 def marked(data, plain, language="en"):
-    starts = parse_rules(data).sentence_starts(plain, language)
+    starts = parse_rules(data)(plain, language)
     return "|".join(plain[start:end] for start, end in pairwise([0, *starts, len(plain)]))
 
 
@@ -88,10 +88,10 @@ def test_bad_rules_are_refused_with_the_cause(data, message):
 @pytest.mark.parametrize("path", shared_files("srx/*"))
 def test_real_rule_files_work_in_the_main_languages(path):
     rules = parse_rules(path.read_bytes())
-    assert rules.sentence_starts("Das sagt Dr. Abel heute! Wir gehen.", "de")[-1] == 25
+    assert rules("Das sagt Dr. Abel heute! Wir gehen.", "de")[-1] == 25
     for language in ("en", "fr", "es", "it", "nl", "pl", "ru", "sv", "fi", "cs", "ca", "ja", "zh", "th"):
-        assert rules.sentence_starts("One", language) == []
+        assert rules("One", language) == []
 
 
 def test_a_line_of_no_break_spaces_in_a_list_is_blank():
-    assert parse_rules("Geräteabt.\n\u00a0\n".encode()).sentence_starts("Die Geräteabt. Nord. Gut.", "de") == [21]
+    assert parse_rules("Geräteabt.\n\u00a0\n".encode())("Die Geräteabt. Nord. Gut.", "de") == [21]

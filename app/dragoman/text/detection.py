@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from dragoman.text.abbreviations import abbreviations_of, has_own_lists
+from dragoman.text.frequencies import UNLISTED, word_list
 from dragoman.text.words import find_words, has_letters
 from dragoman_models.languages import base_language
 from dragoman_models.unpacked import unpacked
@@ -17,8 +18,7 @@ _ODDS = {"en": 30} | dict.fromkeys(_COMMON, 10)
 _ODDS_OF_DECLARED = 300
 _CLEAR_LEAD = 1.25
 _SURE = 0.8
-# Shares of general text. The word lists end at one in a million.
-_UNLISTED, _COMMON_WORD = 4e-7, 3e-4
+_COMMON_WORD = 3e-4  # as a share of general text
 
 
 class Lead(NamedTuple):
@@ -58,16 +58,9 @@ def leads_of(words: Iterable[str], language: str, other: str) -> list[Lead]:
 
     The identifier goes by letters, and needs a long sentence. Whole words tell from two or three on.
     """
-    here, there = _frequencies(language), _frequencies(other)
-    pairs = ((here.get(word, _UNLISTED), there.get(word, _UNLISTED)) for word in map(str.casefold, words))
+    here, there = word_list(language), word_list(other)
+    pairs = ((here.get(word, UNLISTED), there.get(word, UNLISTED)) for word in map(str.casefold, words))
     return [Lead(math.log10(one / two), max(one, two) >= _COMMON_WORD) for one, two in pairs] if here and there else []
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(language, "small") if language in wordfreq.available_languages("small") else {}
 
 
 def _sample(texts: Iterable[str]) -> str:

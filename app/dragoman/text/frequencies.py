@@ -8,13 +8,19 @@ from dragoman_models.languages import base_language
 
 _CODES = {"bs": "sh", "hr": "sh", "nn": "nb", "no": "nb", "sr": "sh"}
 RAREST_LISTED = 1e-6
+UNLISTED = 4e-7  # the share that a word is taken to have if its language's list lacks it
 
 
 def word_frequencies(language: str) -> Mapping[str, float]:
-    """Return each case-folded word's share of general text. It is empty for a language that wordfreq lacks."""
+    """Return each case-folded word's share of general text, in a language or else in its close relative."""
+    return word_list(_CODES.get(base_language(language), base_language(language)))
+
+
+@cache
+def word_list(code: str) -> Mapping[str, float]:
+    """Return wordfreq's list for just this code. It is empty for a language that wordfreq lacks."""
     import wordfreq
 
-    code = _CODES.get(base_language(language), base_language(language))
     return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
 
 

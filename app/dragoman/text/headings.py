@@ -63,7 +63,7 @@ def parse_headings(cells: Sequence[str]) -> list[Heading]:
 @lru_cache(maxsize=4096)
 def parse_heading(cell: str) -> Heading:
     cell = re.sub(r"^>>L<<|[:*]$", "", " ".join(cell.split()))
-    if language := len(cell) <= _LONGEST_HEADING and _language(cell):
+    if len(cell) <= _LONGEST_HEADING and (language := _language(cell)):
         return Heading(language, "", doubtful=cell.casefold() in ("id", "no"))
     # As Dragoman writes it, where the label may be anything.
     before, _, label = cell.partition(":")

@@ -105,7 +105,7 @@ def _meaning(word: str, language: str) -> _Meaning | None:
             return meaning
     if _MILLION.match(word):
         return None  # though it begins like the Romance word for a thousand
-    shortest = 1 if base_language(language) == "ko" else 3 if base_language(language) in ("ar", "he") else 4
+    shortest = {"ko": 1, "ar": 3, "he": 3}.get(base_language(language), 4)
     for reading in readings:
         for size in range(min(len(reading), 30), shortest - 1, -1):
             if meaning := lexicon.get(reading[:size]) or lexicon.get(f"{reading[:size]}…"):

@@ -105,7 +105,8 @@ def _read(found: regex.Match[str], language: str, codes: Collection[str]) -> Num
     if written.startswith("."):
         return Number(*found.span(), found[0], NumberKind.QUANTITY, "0", written[1:], foreign=decimal != ".")
     quantity = _grammar(decimal).fullmatch(written)
-    if foreign := not quantity and "." in written and "," in written:
+    foreign = not quantity and "." in written and "," in written
+    if foreign:
         quantity = _grammar("." if decimal == "," else ",").fullmatch(written)
     if quantity:
         whole, fraction = regex.sub(r"\D", "", quantity[1]), quantity[2] or ""

@@ -1,8 +1,8 @@
 """Splitting a unit's text into sentences."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import compress, count, pairwise
-from typing import Protocol
 
 from dragoman.text.abbreviations import abbreviations_of
 from dragoman.text.note_marks import note_mark_offsets
@@ -11,11 +11,8 @@ from dragoman.text.sentence_stops import CONTENT, starts_after_stops
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import Tag, TagKind
 
-
-class Rules(Protocol):
-    """A client's own way of splitting; see text.splitting_rules."""
-
-    def sentence_starts(self, plain: str, language: str) -> list[int]: ...
+# A client's own way of splitting, which is called as `sentence_starts` is. text.splitting_rules reads one from a file.
+Rules = Callable[[str, str], list[int]]
 
 
 def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = frozenset()) -> list[int]:
@@ -50,7 +47,7 @@ def split(spans: Spans, language: str, rules: Rules | None = None) -> list[Span]
     for index, tag in enumerate(source.tags):
         shown += *characters[len(shown) - index : tag.offset], _stand_in(tag)
     shown += characters[len(shown) - len(source.tags) :]
-    starts = (rules.sentence_starts if rules else sentence_starts)("".join(shown), language)
+    starts = (rules or sentence_starts)("".join(shown), language)
     positions = list(compress(count(), shown)) if starts else []
     return spans.between(positions[start] for start in starts)
 

@@ -1,7 +1,7 @@
 """A client's own way of splitting: an SRX file, or a list of abbreviations."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -28,22 +28,14 @@ def parse_rules(data: bytes) -> Rules:
     """Return the rules in a file. SRX patterns are compiled, and may be refused, when a language first needs them."""
     text = decode(data).text if data else ""
     if text.lstrip().startswith("<"):
-        return _Srx(parse_xml(data).getroot())
+        return _Srx(parse_xml(data).getroot()).sentence_starts
     entries = [entry for line in text.splitlines() if line[:1] != "#" for entry in regex.split("[,;\t]", line)]
     words = [found for entry in entries if (found := entry.strip().strip('"').split())]
     if not words:
         raise DragomanError("text.no-abbreviations")
     # Each stop of "op. cit." is asked about, with or without the space.
     forms = (form for entry in words for form in ("".join(entry), entry[-1], *(w for w in entry if w[-1] == ".")))
-    return _AbbreviationList(frozenset(form.removesuffix(".") for form in forms))
-
-
-@dataclass(frozen=True)
-class _AbbreviationList:
-    abbreviations: frozenset[str]
-
-    def sentence_starts(self, plain: str, language: str) -> list[int]:
-        return sentence_starts(plain, language, self.abbreviations)
+    return partial(sentence_starts, abbreviations=frozenset(form.removesuffix(".") for form in forms))
 
 
 class _Rule(NamedTuple):

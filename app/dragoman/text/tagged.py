@@ -78,7 +78,9 @@ class Text:
         parts: list[Part] = []
         position = 0
         for found in _SHOWN_TAG.finditer(shown):
-            kind = TagKind.CLOSE if found[1] else TagKind.CONTENT if found[3] else TagKind.OPEN
+            kind = TagKind.CONTENT if found[3] else TagKind.OPEN
+            if found[1]:
+                kind = TagKind.CLOSE
             parts += shown[position : found.start()], known.get(found[0], Tag(kind, int(found[2])))
             position = found.end()
         return cls.of([*parts, shown[position:]])

@@ -72,7 +72,7 @@ def widened(source: str, target: str, language: str) -> str:
         is_listing = found[0] in ",;" and not (before + after).isdigit() and around not in source
         if is_listing or _is_wide_mark(found[0], before, after):
             # Three dots end the name of a command in Chinese too.
-            widest = "……" if mark == "......" else mark if ".." in mark else "".join(map(wide.__getitem__, mark))
+            widest = {"......": "……"}.get(mark, mark) if ".." in mark else "".join(wide[each] for each in mark)
             target = target[: found.start()] + (found[0] if widest == mark else widest) + target[found.end() :]
     return target
 

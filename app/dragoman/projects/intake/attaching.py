@@ -120,7 +120,7 @@ def set_splitting_rules(
     if path:
         with naming(path):
             data = file_data(path, MAX_BYTES)
-            parse_rules(data).sentence_starts("", project.job.source_language)
+            parse_rules(data)("", project.job.source_language)
         file_id = store_file(library, project.id, path.name, data)
     with library.transaction():
         for earlier in files_of(library, project.id, FileRole.RULES):
