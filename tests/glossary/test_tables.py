@@ -4,12 +4,14 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from dragoman.formats import archive
 from dragoman.glossary.columns import ColumnRole, GlossaryColumn
 from dragoman.glossary.concepts import Case, TermStatus
 from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.files import ImportChoices, preview_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import all_concepts
+from dragoman.projects.intake.starting import preview_files
 from dragoman.text.table_languages import language_columns
 from dragoman.text.tables import read_tables
 from dragoman_messages.errors import DragomanError
@@ -264,3 +266,15 @@ def test_an_unnamed_column_is_the_jobs_other_language(write):
 @pytest.mark.parametrize("name", ["terms.xls", "terms.ods"])
 def test_workbooks_that_libreoffice_saved(imported, name):
     assert terms(imported(Path(__file__).with_name("samples") / name)) == PAIRS
+
+
+def test_a_workbook_past_the_limits_is_not_opened_to_see_if_it_is_a_glossary(tmp_path, monkeypatch):
+    paths = [tmp_path / "manual.txt", tmp_path / "terms.xlsx"]
+    paths[0].write_text("Switch the pump off before you open the valve.", encoding="utf-8")
+    workbook = openpyxl.Workbook()
+    for row in (("English", "German"), ("pump", "Pumpe")):
+        workbook.active.append(row)
+    workbook.save(paths[1])
+    assert preview_files(paths).glossaries == paths[1:]
+    monkeypatch.setattr(archive, "MAX_MEMBER_BYTES", 100)
+    assert preview_files(paths).glossaries == []

@@ -282,6 +282,10 @@ def test_tables(bench):
     assert shown(bench.search("Open the door")) == [(100, "Tür öffnen")]
 
 
+def test_a_table_that_begins_with_the_letters_of_a_zip_file(bench):
+    assert bench.load("PKW;car\n", "a.csv", source_language="de", target_language="en") == (1, 0, 0)
+
+
 def test_drafts_of_a_bilingual_file_stay_out(bench):
     units = "".join(
         f'<trans-unit id="{source}"><source>{source}</source><target{state}>{target}</target></trans-unit>'

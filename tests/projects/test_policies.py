@@ -7,18 +7,17 @@ import pytest
 
 from dragoman.assistance.completion import Completer
 from dragoman.assistance.rewrite_goals import custom_goal
+from dragoman.evaluation.holdout import shuffled
 from dragoman.glossary.concepts import Term
-from dragoman.glossary.editing import add_term
+from dragoman.glossary.editing import accept_terms, add_term
 from dragoman.glossary.exporting import export_glossary
-from dragoman.glossary.extraction.accepting import accept_terms, save_candidates
-from dragoman.glossary.extraction.candidates import TermCandidate
+from dragoman.glossary.extraction.candidates import TermCandidate, save_candidates
 from dragoman.glossary.extraction.translations import TermExample, TermTranslation
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import create_glossary
 from dragoman.library.policies import Policy
 from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
-from dragoman.memory.sampling import shuffled
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.files.corpora import read_corpus
 from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment

@@ -10,9 +10,7 @@ from typing import NamedTuple
 from dragoman.evaluation.results import LONGEST_SEGMENT
 from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
-from dragoman.memory.importing import read_rows
-from dragoman.memory.readers.reading import Reading
-from dragoman.memory.recognising import is_memory_file
+from dragoman.memory.readers.reading import Reading, is_memory_file, read_rows
 from dragoman.text.decoding import decode
 from dragoman.text.detection import language_of
 from dragoman.text.storage import unpack_text

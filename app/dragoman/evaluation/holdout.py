@@ -3,27 +3,27 @@
 Nothing is copied or changed: what is held out is dropped from the answers of each search.
 """
 
-from collections.abc import Iterator
-from contextlib import closing
+import random
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from dragoman.evaluation.results import LONGEST_SEGMENT
-from dragoman.formats.reading import naming
 from dragoman.library.database import Library
+from dragoman.library.policies import Policy
 from dragoman.memory import store
-from dragoman.memory.importing import read_rows
+from dragoman.memory.entries import Entry
 from dragoman.memory.matches import Match
-from dragoman.memory.meaning import Collection, Screened
-from dragoman.memory.readers.reading import Reading
-from dragoman.memory.sampling import shuffled
+from dragoman.memory.meaning import Collection, FilteredCollection
+from dragoman.memory.readers.reading import first_rows
 from dragoman.memory.score import comparable, fold, word_pattern
+from dragoman.memory.search import Memories
+from dragoman.memory.store import fetch_entries, ids_in_pair
 from dragoman.pipeline.references import SeveralMemories
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError, UsageError
-from dragoman_messages.progress import no_notice, no_progress
 from dragoman_models.languages import same_language
 
 _UNITS_ASKED_FOR_LANGUAGES = 2000
@@ -54,7 +54,7 @@ class Holdout(SeveralMemories):
             asked *= 4
 
     def by_meaning(self) -> list[Collection]:
-        return [Screened(collection, self.hides) for collection in super().by_meaning()]
+        return [FilteredCollection(collection, self.hides) for collection in super().by_meaning()]
 
 
 def languages_of(memory: str, source: str | None, target: str | None) -> tuple[str, str]:
@@ -82,8 +82,27 @@ def _pairs_in_library(name: str) -> list[tuple[str, str]]:
 
 
 def _pairs_in_file(path: Path, source: str | None, target: str | None) -> list[tuple[str, str]]:
-    with naming(path), closing(read_rows(Reading(path, no_progress, no_notice, source, target))) as rows:
-        return list(dict.fromkeys(pair[:2] for pair, _ in islice(rows, _UNITS_ASKED_FOR_LANGUAGES)))
+    rows = first_rows(path, source, target, count=_UNITS_ASKED_FOR_LANGUAGES)
+    return list(dict.fromkeys(pair[:2] for pair, _ in rows))
+
+
+def shuffled(parts: Sequence[Memories], policy_of: Callable[[Entry], Policy], seed: int) -> Iterator[tuple[Text, Text]]:
+    """Yield sources and targets for local models to translate, the way round that they are searched.
+
+    Doubtful alignments are left out, and so are entries whose policy allows no machine translation.
+    """
+    searched_pairs = [(part, searched) for part in parts for searched, _ in part.searched_pairs()]
+    places = [
+        (at, entry_id)
+        for at, (part, searched) in enumerate(searched_pairs)
+        for entry_id in ids_in_pair(part.library.connection, searched.pair_id)
+    ]
+    random.Random(seed).shuffle(places)
+    for at, entry_id in places:
+        part, searched = searched_pairs[at]
+        for entry in fetch_entries(part.library.connection, [entry_id]).values():
+            if not entry.is_doubtful and policy_of(entry).allows(Policy.LOCAL):
+                yield searched.sides(entry)
 
 
 def _distinct(pairs: Iterator[tuple[Text, Text]]) -> Iterator[tuple[Text, Text]]:

@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from dragoman.formats.archive import Archive
 from dragoman.formats.document import Format
 from dragoman.formats.table import format_of, naming_plug_in
 from dragoman.formats.units import Unit
 from dragoman.text.decoding import UnclearEncodingError
 from dragoman_messages.errors import DragomanError, cause_of
 from dragoman_messages.message import Message
+
+if TYPE_CHECKING:
+    from dragoman.text.tables import Table
 
 MAX_FILE_BYTES = 500 << 20
 
@@ -40,6 +45,16 @@ def file_data(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     if path.stat().st_size > most_bytes:
         raise DragomanError("formats.too-large", megabytes=most_bytes >> 20)
     return path.read_bytes()
+
+
+def read_table_file(path: Path, *, header: bool | None = None) -> "list[Table]":
+    """Read a workbook's sheets, or a text file's rows. `header` says whether there is one, if that is known."""
+    from dragoman.text.tables import read_tables
+
+    data = file_data(path)
+    if data.startswith(b"PK\3\4"):
+        Archive(data)  # This refuses a workbook that unpacks to too much.
+    return read_tables(path.name, data, header=header)
 
 
 def read_bytes(

@@ -1,12 +1,13 @@
-"""What each column of a glossary table holds."""
+"""What each column of a glossary table holds, and which language it is about."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from dragoman.glossary.concepts import Field, TermStatus, field_key
-from dragoman.glossary.sides import language_by_words, nearest, source_by_job, source_by_rows
+from dragoman.glossary.inflection import inflection_of
 from dragoman.glossary.statuses import (
     StatusMap,
     answer_in,
@@ -20,9 +21,11 @@ from dragoman.text.table_languages import code_columns, side_languages, text_col
 from dragoman.text.tables import Table
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
-from dragoman_models.languages import language_name
+from dragoman_models.languages import base_language, language_name, same_language
 
 _MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
+
+_LESSER = {TermStatus.FORBIDDEN, TermStatus.ADMITTED, TermStatus.UNAPPROVED, TermStatus.REPLACED}
 
 
 class ColumnRole(StrEnum):
@@ -86,7 +89,7 @@ def with_status_sides(
     The rows show which side is the translation, or else the job's direction does, or else the order of the columns.
     """
     terms = _main_columns(columns)
-    by_job = SOURCE if SOURCE in terms else source_by_job(list(terms), *job)
+    by_job = SOURCE if SOURCE in terms else _source_by_job(list(terms), *job)
     settled = list(columns)
     for at, column in enumerate(columns):
         if column.role != ColumnRole.FIELD or column.language not in ("", SOURCE, TARGET) or column.language in terms:
@@ -95,7 +98,7 @@ def with_status_sides(
         said = {status for cell in cells for status in statuses_in(Field(column.name, cell), mapping)}
         if not terms or not (said or column.language):
             continue
-        by_rows = None if column.language == SOURCE else source_by_rows(table, terms, at, column.name, mapping)
+        by_rows = None if column.language == SOURCE else _source_by_rows(table, terms, at, column.name, mapping)
         source = by_rows or by_job or _source_by_order(terms, at if column.language != SOURCE else 0)
         is_guess = not (by_rows or by_job) and len(terms) > 1
         if column.language == SOURCE:
@@ -151,8 +154,8 @@ def _language_of_more_terms(table: Table, columns: Sequence[GlossaryColumn], at:
     is_repeated = table.header.count(table.header[at]) > 1
     if len(terms) < 2 or is_between or is_repeated or {SOURCE, TARGET} & set(terms):
         return left or next(iter(terms), SOURCE)
-    by_job = target and columns[at].status == TermStatus.FORBIDDEN and nearest(list(terms), target)
-    return language_by_words(table.sample(at), list(terms)) or by_job or left or [*terms][-1]
+    by_job = target and columns[at].status == TermStatus.FORBIDDEN and _nearest(list(terms), target)
+    return _language_by_words(table.sample(at), list(terms)) or by_job or left or [*terms][-1]
 
 
 def _with_repeats_shared_out(table: Table, columns: Sequence[GlossaryColumn]) -> list[GlossaryColumn]:
@@ -172,8 +175,10 @@ def _with_repeats_shared_out(table: Table, columns: Sequence[GlossaryColumn]) ->
             before, after = [terms[each] for each in terms if each < at], [terms[each] for each in terms if each > at]
             if is_apart:
                 language = languages[number] if len(places) == len(languages) else ""
+            elif is_before_terms:
+                language = after[0]
             else:
-                language = after[0] if is_before_terms else before[-1] if before else ""
+                language = before[-1] if before else ""
             shared[at] = replace(columns[at], language=language)
     return shared
 
@@ -199,3 +204,45 @@ def _for_one_term_a_row(column: GlossaryColumn) -> GlossaryColumn:
         return column
     is_entry = field_key(column.name) in ("id", "concept", "conceptid", "entry", "entryid", "cid")
     return GlossaryColumn(ColumnRole.ENTRY) if is_entry else replace(column, language=SOURCE)
+
+
+def _source_by_rows(table: Table, terms: dict[str, int], status: int, name: str, mapping: StatusMap) -> str | None:
+    """Return the language whose terms have both a good and a lesser translation in the rows, if one stands out.
+
+    Where one row forbids Schirm for screen and another prefers Bildschirm, it is not screen that is forbidden.
+    `terms` has a column for each language, and `status` is the column of the field called `name`.
+    """
+    cells = {row.cells[status] for row in table.rows}
+    lesser = {cell for cell in cells if statuses_in(Field(name, cell), mapping) & _LESSER}
+    recurring = Counter[str]()
+    for language, at in terms.items() if lesser else ():
+        good = {row.cells[at].casefold() for row in table.rows if row.cells[status] not in lesser} - {""}
+        recurring[language] = sum(row.cells[at].casefold() in good for row in table.rows if row.cells[status] in lesser)
+    return _winner(recurring)
+
+
+def _source_by_job(languages: Sequence[str], source: str | None, target: str | None) -> str | None:
+    """Return the one of a table's languages that the job translates from, or else does not translate into."""
+    if source and (found := _nearest(languages, source)):
+        return found
+    into = target and _nearest(languages, target)
+    return next((each for each in languages if each != into), None) if into else None
+
+
+def _nearest(languages: Sequence[str], wanted: str) -> str | None:
+    """Return the language itself, or else a regional variant of it."""
+    return wanted if wanted in languages else next((each for each in languages if same_language(each, wanted)), None)
+
+
+def _language_by_words(cells: Sequence[str], languages: Sequence[str]) -> str | None:
+    """Return the language whose dictionary has most of the words, which may be too few for a language detector."""
+    words = [word for cell in cells for word in cell.replace("|", " ").split()]
+    inflections = {language: inflection_of(base_language(language)) for language in languages}
+    if not all(each.has_dictionary for each in inflections.values()):
+        return None
+    return _winner(Counter({tag: sum(map(bool, map(each.entry, words))) for tag, each in inflections.items()}))
+
+
+def _winner(scores: Counter[str]) -> str | None:
+    leaders = [name for name, score in scores.items() if score and score == max(scores.values())]
+    return leaders[0] if len(leaders) == 1 else None

@@ -22,6 +22,8 @@ _FIELD_SYNONYMS = {
 }
 _FIELD_KEYS = {synonym: key for key, synonyms in _FIELD_SYNONYMS.items() for synonym in synonyms.split()}
 
+# Marks in a file an entry that no model may see. Most entries are local, and a field on each would reach every client.
+POLICY_FIELD = "dragomanPolicy"
 PROVENANCE_MARK = '{"provenance":['  # in the JSON of each entry that has a term with one
 
 # What only the termbase's own format can say, by the element that had it: ids, links and inline markup.

@@ -1,14 +1,18 @@
-"""The edits that translators make most: a new term in one step, a changed status, a termbase's statuses mapped."""
+"""Changing a glossary's entries: adding and editing terms, mapping statuses, and purging a project's terms."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Case, Concept, Field, Place, Term, TermStatus, field_key
+from dragoman.glossary.inflection import fold
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
 from dragoman.library.names import tidy_name
+from dragoman.library.policies import Provenance
+from dragoman_models.languages import same_language
 
 
 class TermEdit(NamedTuple):
@@ -32,6 +36,36 @@ def add_term(library: Library, glossary_id: int, source: Term, target: Term | No
         if source != Term(source.text, source.language):
             concept = with_term(concept, source)
         return store.save_concept(library, glossary_id, with_term(concept, target) if target else concept)
+
+
+def accept_terms(
+    library: Library,
+    glossary_id: int,
+    pairs: Iterable[tuple[str, str, Provenance]],
+    source_language: str,
+    target_language: str | None,
+    status: TermStatus = TermStatus.PREFERRED,
+) -> int:
+    """Add terms without overruling what the glossary says of them, and return how many entries are new or changed.
+
+    Examples stay out, as a glossary may serve other clients and outlive the project.
+    """
+    count = 0
+    for text, translation, provenance in pairs:
+        with library.transaction(background=True):
+            source = Term(text, source_language, TermStatus.PREFERRED if translation else status, provenance=provenance)
+            known = store.concepts_with(library, glossary_id, source)
+            concept = known[0] if known else Concept((source,))
+            if translation and target_language:
+                theirs = [t for each in known for t in each.terms if same_language(t.language, target_language)]
+                if all(fold(term.text) != fold(tidy_name(translation)) for term in theirs):
+                    is_second = status is TermStatus.PREFERRED and any(term.approved for term in theirs)
+                    rank = TermStatus.ADMITTED if is_second else status
+                    concept = with_term(concept, Term(translation, target_language, rank, provenance=provenance))
+            if concept not in known:
+                store.save_concept(library, glossary_id, concept)
+                count += 1
+    return count
 
 
 def with_term(concept: Concept, new: Term) -> Concept:
@@ -109,3 +143,24 @@ def map_statuses(library: Library, glossary_id: int, mapping: StatusMap) -> int:
                     store.save_concept(library, glossary_id, replace(concept, terms=terms))
                     count += len(mapped)
     return count
+
+
+def concepts_from(library: Library, project_ids: Collection[int]) -> list[Concept]:
+    """Return the entries that have a term which was taken from the text of one of these projects."""
+    marked = store.concepts_with_provenance(library)
+    return [each for each in marked if any(term.provenance.project_id in project_ids for term in each.terms)]
+
+
+def forget_terms(library: Library, project_ids: Collection[int]) -> bool:
+    """Delete the terms that were taken from these projects, and return whether there were any."""
+    with library.transaction():
+        concepts = concepts_from(library, project_ids)
+        for concept in concepts:
+            # Keys that other stemmers made could not be found again to be deleted.
+            store.refresh_keys(library, concept.glossary_id)
+            others = tuple(term for term in concept.terms if term.provenance.project_id not in project_ids)
+            if others and store.load_concepts(library, [concept.id]):
+                store.save_concept(library, concept.glossary_id, replace(concept, terms=others))
+            else:
+                store.delete_concepts(library, [concept.id])
+    return bool(concepts)

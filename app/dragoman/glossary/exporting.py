@@ -4,13 +4,13 @@ from pathlib import Path
 
 from dragoman.formats.saving import saving
 from dragoman.glossary import store
+from dragoman.glossary.concepts import POLICY_FIELD, Concept
 from dragoman.glossary.multiterm import write_multiterm
-from dragoman.glossary.policies import with_policy_field
 from dragoman.glossary.status_fields import write_statuses
 from dragoman.glossary.table_export import table_rows, write_table
 from dragoman.glossary.tbx import write_tbx
 from dragoman.library.database import Library
-from dragoman.library.policies import glossary_policy
+from dragoman.library.policies import Policy, glossary_policy
 from dragoman_messages.errors import DragomanError
 
 SUFFIXES = {".tbx": "TBX", ".xml": "MultiTerm XML", ".csv": "CSV", ".tsv": "TSV", ".xlsx": "XLSX"}
@@ -28,7 +28,7 @@ def export_glossary(
         with library.snapshot():
             frame = store.tbx_frame(library, glossary_id)
             policy = glossary_policy(library, glossary_id)
-            concepts = [with_policy_field(library, each, policy) for each in store.all_concepts(library, glossary_id)]
+            concepts = [_with_policy_field(library, each, policy) for each in store.all_concepts(library, glossary_id)]
         if suffix == ".tbx":
             if not concepts:
                 raise DragomanError("glossary.empty-tbx")
@@ -38,3 +38,11 @@ def export_glossary(
         else:
             write_table(file, suffix, table_rows(concepts))
     return len(concepts)
+
+
+def _with_policy_field(library: Library, concept: Concept, of_glossary: Policy) -> Concept:
+    """Return the entry as a file is to have it: marked, if no model may see it or one of its terms."""
+    is_closed = of_glossary is Policy.NO_MACHINE or not all(
+        term.provenance.allows(library, Policy.LOCAL) for term in concept.terms
+    )
+    return concept.with_field(POLICY_FIELD, Policy.NO_MACHINE.value) if is_closed else concept

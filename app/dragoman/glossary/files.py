@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from dragoman.formats.archive import Archive
-from dragoman.formats.reading import file_data, naming
+from dragoman.formats.reading import file_data, naming, read_table_file
 from dragoman.glossary import multiterm, tbx
 from dragoman.glossary.columns import ColumnRole, GlossaryColumn, guess_columns, with_languages, with_status_sides
 from dragoman.glossary.concepts import Concept
@@ -18,7 +17,7 @@ from dragoman.glossary.table_import import TableReader
 from dragoman.glossary.termbase_xml import name_of, stream
 from dragoman.text.decoding import as_utf8
 from dragoman.text.markup import Element
-from dragoman.text.tables import Table, read_tables
+from dragoman.text.tables import Table
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -98,10 +97,7 @@ class GlossaryFile:
             return []
         if self.path.suffix.lower() in (".tbx", ".xml"):
             raise DragomanError("glossary.not-xml" if start else "glossary.empty-file")
-        data = file_data(self.path)
-        if data.startswith(b"PK\3\4"):
-            Archive(data)  # for its limits
-        tables = read_tables(self.path.name, data, header=self.choices.header)
+        tables = read_table_file(self.path, header=self.choices.header)
         chosen = [table for table in tables if self.choices.sheet in (None, table.sheet)]
         if not chosen:
             raise DragomanError("glossary.no-such-sheet", sheet=self.choices.sheet)

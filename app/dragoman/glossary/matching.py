@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from dragoman.glossary.concepts import Concept, Term, TermStatus
+from dragoman.glossary.concepts import POLICY_FIELD, Concept, Term, TermStatus
 from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
 from dragoman.glossary.inflection import Closeness
 from dragoman.glossary.occurrences import Occurrence, TokenisedText, find_term, tokenise
-from dragoman.glossary.policies import open_part
 from dragoman.glossary.store import load_concepts, look_up_key, refresh_keys, revisions
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
@@ -147,7 +146,7 @@ class Terminology:
     def _read_concept(self, concept_id: int) -> Concept | None:
         if not (concept := next(iter(load_concepts(self.library, [concept_id])), None)):
             return None
-        if (part := open_part(self.library, concept, self._needed)) is concept:
+        if (part := _allowed_part(self.library, concept, self._needed)) is concept:
             return concept
         self.has_left_out_terms = True
         # With no source term left, what the entry forbids would be forbidden everywhere.
@@ -198,3 +197,13 @@ def _outweighs(one: Occurrence, other: Occurrence) -> bool:
     """Tell whether the text has the one term rather than the other: Email for E-Mail, Bildschirm for Schirm."""
     weights = [(each.span.end - each.span.start, each.closeness, each.as_written) for each in (one, other)]
     return _overlap(one.span, other.span) and weights[0] > weights[1]
+
+
+def _allowed_part(library: Library, concept: Concept, needed: Policy) -> Concept:
+    """Return the entry with only those terms that may go to models for which `needed` is the least permission."""
+    if needed is Policy.NO_MACHINE:
+        return concept
+    if concept.value_of(POLICY_FIELD) == Policy.NO_MACHINE:
+        return replace(concept, terms=())
+    terms = tuple(term for term in concept.terms if term.provenance.allows(library, needed))
+    return concept if len(terms) == len(concept.terms) else replace(concept, terms=terms)

@@ -11,13 +11,13 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, Term, TermStatus, from_json, to_json
-from dragoman.glossary.inflection import KEY_VERSION, fold
-from dragoman.glossary.occurrences import concept_keys, term_keys
+from dragoman.glossary.inflection import KEY_VERSION, Closeness, fold
+from dragoman.glossary.occurrences import concept_keys, find_term, term_keys
 from dragoman.library.database import Library
 from dragoman.library.names import tidy_name
 from dragoman.library.resource_table import NamedResource, ResourceTable
 from dragoman_messages.errors import DragomanError
-from dragoman_models.languages import base_language
+from dragoman_models.languages import base_language, same_language
 
 MAX_TERM_LENGTH = 2000
 
@@ -182,6 +182,18 @@ def concepts_like(library: Library, glossary_id: int, term: Term) -> list[Concep
     query = "SELECT concept_id FROM term_keys WHERE (glossary_id, language, key) = (?, ?, ?)"
     ids = {row[0] for key in term_keys(term) for row in library.connection.execute(query, (glossary_id, language, key))}
     return load_concepts(library, sorted(ids))
+
+
+def is_in_glossaries(library: Library, glossary_ids: Sequence[int], language: str, text: str) -> bool:
+    """Tell whether one of the glossaries has this term, in any inflection."""
+    return any(
+        found.span == (0, len(text)) and found.closeness >= Closeness.INFLECTED
+        for glossary_id in glossary_ids
+        for concept in concepts_like(library, glossary_id, Term(text, language))
+        for term in concept.terms
+        if same_language(term.language, language)
+        for found in find_term(term, text)
+    )
 
 
 def delete_concepts(library: Library, concept_ids: Sequence[int]) -> None:

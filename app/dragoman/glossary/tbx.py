@@ -91,8 +91,8 @@ def write_tbx(file: BinaryIO, concepts: Sequence[Concept], frame: str, version: 
     _settle_ids(entries, ids)
     if dialect in PUBLIC_DIALECTS and not all(fits(entry, dialect) for entry in entries):
         # A file with other fields than its dialect's is refused by the tools that check.
-        is_basic = all(fits(entry, "TBX-Basic") for entry in entries)
-        root.set("type", "TBX-Basic" if is_basic else "TBX" if version == 2 else "TBX-Dragoman")
+        widest = "TBX" if version == 2 else "TBX-Dragoman"
+        root.set("type", "TBX-Basic" if all(fits(entry, "TBX-Basic") for entry in entries) else widest)
     _child(_child(root, "text"), "body").text = "\n\ufdd0"
     head, _, tail = serialised(root).rpartition("\ufdd0".encode())
     doctype = b'<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n' if version == 2 else b""

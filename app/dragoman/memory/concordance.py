@@ -80,7 +80,7 @@ def find_occurrences(
     return _distinct(occurrences(), limit)
 
 
-def scan(
+def find_with_wildcard(
     library: Library, searched_pairs: Sequence[SearchedPair], phrase: str, in_target: bool, limit: int
 ) -> list[ConcordanceHit]:
     """Read entries until enough have a phrase with a *, for which the index is of no use."""

@@ -85,8 +85,9 @@ def rewritten(model: Date, old: tuple[int, int, int], new: tuple[int, int, int],
                 now = "1er"
         else:
             names = next(names for names in _month_names(language) if names[old[1]].lower() == was.lower())
-            name = names[values["month"]]
-            now = name.upper() if was.isupper() else name.title() if was.istitle() else name
+            now = names[values["month"]]
+            if was.isupper() or was.istitle():
+                now = now.upper() if was.isupper() else now.title()
         result = result[: field.start] + now + result[field.end :]
     return result
 

@@ -1,12 +1,9 @@
 """Importing a file into a memory: in short batches that stay hidden until the last one is in."""
 
-import re
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
-from importlib import import_module
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,15 +17,13 @@ from dragoman.memory.entries import LanguagePair, Row
 from dragoman.memory.index import MAX_RECENT, SearchIndex, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
 from dragoman.memory.postings import PostingsBuilder
-from dragoman.memory.readers.reading import MAX_REPORTS, Reading, Rows
+from dragoman.memory.readers.reading import MAX_REPORTS, Reading, read_rows
 from dragoman.memory.score import WordCoder
 from dragoman.memory.store import fingerprints, get_memory, insert_rows, remove_hidden
-from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
-_PREVIEW_SIZE = 50
 _BATCH = 4000
 
 
@@ -97,41 +92,6 @@ def import_rows(
         SearchIndex(library, part.pair_id, "source", WordCoder(pair.source_language)).open(merge=True)
     added = sum(part.added for part in parts.values())
     return Imported(added, sum(part.offered for part in parts.values()) - added, 0)
-
-
-def preview_memory(
-    path: Path, *, source_language: str | None = None, target_language: str | None = None, drafts: bool = False
-) -> list[tuple[str, str, str]]:
-    """Return the first sources and targets that an import would take, with their languages. Nothing is stored."""
-    reading = Reading(path, no_progress, no_notice, source_language, target_language, drafts)
-    with naming(path), closing(read_rows(reading)) as rows:
-        return [
-            (source, target, f"{pair.source_language} → {pair.target_language}")
-            for pair, (source, _, target, *_) in islice(rows, _PREVIEW_SIZE)
-        ]
-
-
-def read_rows(reading: Reading) -> Rows:
-    """Read a file with the reader that its content calls for, as files arrive with wrong extensions."""
-    with reading.path.open("rb") as file:
-        # Without its zero bytes, the start of a UTF-16 file reads as ASCII.
-        head = file.read(8192).replace(b"\0", b"")
-    suffix = reading.path.suffix.lower()
-    if not reading.path.stat().st_size:
-        raise DragomanError("memory.empty-file")
-    if head.startswith(b"SQLite format 3") or suffix == ".sdltm":
-        reader = "sdltm"
-    elif re.match(rb"[^<]{0,16}(?:<[?!][^<]*)*+<tmx[\s>]", head) or (suffix == ".tmx" and b"<xliff" not in head):
-        reader = "tmx"
-    elif suffix in (".tbx", ".sdltb"):
-        raise DragomanError("memory.is-termbase")
-    elif re.match(rb"[^%\t]{0,8}%[^\t\n]*\t%[^\t\n]*\t%", head):
-        reader = "wordfast"
-    else:
-        reader = "table" if suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES) else "bilingual"
-    # Only the reader in use is loaded, as some need large libraries.
-    rows: Rows = import_module(f"dragoman.memory.readers.{reader}").read(reading)
-    return rows
 
 
 def _nothing_to_import(path: Path, source: str | None, target: str | None) -> Message:

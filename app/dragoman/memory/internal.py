@@ -1,14 +1,37 @@
 """Internal fuzzy matches: how much a job's segments resemble those before them."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Container, Sequence
+from typing import Generic, TypeVar
 
-from dragoman.memory.lookalikes import Lookalikes
+from rapidfuzz import fuzz, process
+
 from dragoman.memory.postings import PostingsBuilder
 from dragoman.memory.score import ComparableSource, WordCoder, checksum, score_of
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
+
+Kept = TypeVar("Kept")
+
+_KEPT = 40
+_ALIKE_IN_LETTERS = 65
+
+
+class Lookalikes(Generic[Kept]):
+    """Recent texts to try first. Where many sentences come from a few templates, that saves comparing them all."""
+
+    def __init__(self) -> None:
+        self._plains: deque[str] = deque(maxlen=_KEPT)
+        self._kept: deque[Kept] = deque(maxlen=_KEPT)
+
+    def add(self, plain: str, kept: Kept) -> None:
+        self._plains.append(plain)
+        self._kept.append(kept)
+
+    def of(self, plain: str) -> Kept | None:
+        found = process.extractOne(plain, self._plains, scorer=fuzz.ratio, score_cutoff=_ALIKE_IN_LETTERS)
+        return self._kept[found[2]] if found else None
 
 
 def internal_matches(

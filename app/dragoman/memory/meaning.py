@@ -50,7 +50,7 @@ class Collection(Protocol):
 
 
 @dataclass
-class Screened:
+class FilteredCollection:
     """A collection without the entries that are held out of it, by their source and target."""
 
     answers_unindexed: ClassVar[bool] = True

@@ -29,7 +29,7 @@ class Ranking:
         self, query: ComparableSource, context: Context, languages: tuple[str, str], minimum: int, limit: int
     ) -> None:
         self._query, self._context, self._languages = query, context, languages
-        self._minimum, self._limit = minimum, limit
+        self._limit = limit
         self._compared: dict[Text, tuple[int, list[Label], ComparableSource]] = {}
         self._identical: list[tuple[Match, int]] = []
         self._best: dict[tuple[Text, str], tuple[tuple[int, bool, str, int], Match]] = {}

@@ -29,7 +29,8 @@ def sentences_of(original: Original, language: str) -> list[str]:
     sentences = list(filter(has_letters, dict.fromkeys(" ".join(text.spaced().split()) for text in texts)))
     if not sentences:
         raise DragomanError("memory.reference-untranslated" if original.bilingual else "memory.reference-empty")
-    if not same_language(found := language_of(sentences, language) or language, language):
+    found = language_of(sentences, language) or language
+    if not same_language(found, language):
         raise DragomanError("memory.reference-language", found=language_name(found), wanted=language_name(language))
     return sentences
 

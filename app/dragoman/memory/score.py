@@ -150,7 +150,8 @@ def compare(query: ComparableSource, stored: ComparableSource) -> tuple[int, lis
         score = 100 * (length - distance) // length
         if Levenshtein.distance(query.cased(), stored.cased()) > distance:
             labels.append(Label.CASE)
-        if query.marks() != stored.marks() if distance else query.gaps != stored.gaps:
+        same_punctuation = query.marks() == stored.marks() if distance else query.gaps == stored.gaps
+        if not same_punctuation:
             labels.append(Label.PUNCTUATION)
         if not distance and query.values() != stored.values():
             labels.append(Label.SUBSTITUTED)

@@ -1,6 +1,7 @@
 """Searching the memories that a job reads."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, partial
 
 import langcodes
@@ -10,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.memory.changes import LogHead, log_heads
-from dragoman.memory.concordance import ConcordanceHit, find_occurrences, scan
+from dragoman.memory.concordance import ConcordanceHit, find_occurrences, find_with_wildcard
 from dragoman.memory.entries import Context, Entry, LanguagePair, Side
 from dragoman.memory.index import SearchIndex
 from dragoman.memory.matches import Match, SearchedPair
@@ -18,7 +19,6 @@ from dragoman.memory.meaning import Collection
 from dragoman.memory.meaning_index import MeaningIndex
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking
-from dragoman.memory.repeats import Repeats
 from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum
 from dragoman.memory.store import fetch_entries
 from dragoman.text.tagged import Text
@@ -28,6 +28,36 @@ from dragoman_models.languages import same_language
 _SHARING_WORDS = 50
 _MANY_REPEATS = 20
 _REPEATED_KEPT = 200
+
+EntryOfPair = tuple[Entry, int]  # with the number of its pair among those searched
+
+
+class Repeats:
+    """The entries of a source such as "Yes", which a memory may hold in thousands of contexts.
+
+    They are sorted by context once, so that each search for the source scores only a few.
+    """
+
+    def __init__(self, entries: Iterable[EntryOfPair]) -> None:
+        latest: dict[Hashable, EntryOfPair] = {}
+        self._by_context: defaultdict[Hashable, list[EntryOfPair]] = defaultdict(list)
+        for entry, at in sorted(entries, key=lambda each: (each[0].changed or each[0].created, each[0].id)):
+            latest[at, entry.plain_source, entry.source_tags, entry.plain_target, entry.target_tags] = entry, at
+            if entry.packed_context:
+                before, after, key = entry.context
+                for name in filter(None, (key, (_words(before), _words(after)))):
+                    self._by_context[name].append((entry, at))
+        self._latest = list(latest.values())
+
+    def worth_scoring(self, here: Context) -> list[EntryOfPair]:
+        """Return the latest of each translation, and those whose context may fit."""
+        before, after = _words(here.before), _words(here.after)
+        names = {here.key, (before, after), (before, None), (None, after)} - {(None, None)}
+        return list({*self._latest, *(each for name in names for each in self._by_context.get(name, ()))})
+
+
+def _words(neighbour: str | None) -> str | None:
+    return neighbour and " ".join(neighbour.split())
 
 
 class Memories:
@@ -100,7 +130,8 @@ class Memories:
         """Return entries with these words in a row, in any case, the shortest first. A * is any part of a word."""
         with self.library.snapshot():
             if "*" in phrase:
-                return scan(self.library, [searched for searched, _ in self.searched_pairs()], phrase, in_target, limit)
+                pairs = [searched for searched, _ in self.searched_pairs()]
+                return find_with_wildcard(self.library, pairs, phrase, in_target, limit)
             return find_occurrences(self.library, self._current(in_target), phrase, in_target, limit)
 
     def by_meaning(self) -> list[Collection]:

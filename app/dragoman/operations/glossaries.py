@@ -144,13 +144,13 @@ def find_terms(
         return Terminology(library, [glossary_id], source_language, target_language, subject).find(text)
 
 
-def find_file_or_memory(library: Library, name: str) -> Path | int:
-    """Return the path of the file or folder with this name, or else the id of the memory."""
+def find_file_or_memory(library: Library, name: str, if_missing: str = "glossary.no-file-or-memory") -> Path | int:
+    """Return the path of the file or folder with this name, or else the id of the memory, or else raise that error."""
     if Path(name).exists():
         return Path(name)
     if memory := find_memory(library, name):
         return memory.id
-    raise DragomanError("glossary.no-file-or-memory", name=name)
+    raise DragomanError(if_missing, name=name)
 
 
 def find_term_sources(library: Library, name: str, source: str | None, target: str | None) -> TermSources:
@@ -160,9 +160,7 @@ def find_term_sources(library: Library, name: str, source: str | None, target: s
     for project in list_projects(library):
         if same_name(project.name, name):
             return TermSources(project=project)
-    if not Path(name).exists() and not find_memory(library, name):
-        raise DragomanError("glossary.no-project-file-or-memory", name=name)
-    return TermSources((find_file_or_memory(library, name),), source, target)
+    return TermSources((find_file_or_memory(library, name, "glossary.no-project-file-or-memory"),), source, target)
 
 
 def propose_terms(
@@ -179,7 +177,6 @@ def propose_terms(
 
     Terms are left out if they are in `glossary_ids`, in `other_glossaries` (names or files) or in the project's own.
     """
-    from dragoman.glossary.extraction.accepting import is_in_glossaries
     from dragoman.glossary.extraction.candidates import find_candidates
 
     corpus = _read_corpus(context, sources, drafts=False)
@@ -194,7 +191,7 @@ def propose_terms(
     known = [(context.library, glossary_ids)]
 
     def is_known(term: str) -> bool:
-        return any(is_in_glossaries(library, ids, source, term) for library, ids in known)
+        return any(store.is_in_glossaries(library, ids, source, term) for library, ids in known)
 
     with ExitStack() as stack:
         if other_glossaries:
@@ -219,15 +216,13 @@ def accept_terms(
     status: TermStatus = TermStatus.PREFERRED,
 ) -> int:
     """Add proposed terms with their translations, and return how many entries are new or changed."""
-    from dragoman.glossary.extraction import accepting
-
     with _found_or_created(context.library, glossary) as glossary_id:
-        return accepting.accept_terms(context.library, glossary_id, pairs, source_language, target_language, status)
+        return editing.accept_terms(context.library, glossary_id, pairs, source_language, target_language, status)
 
 
 def save_proposed_terms(context: JobContext, proposed: ProposedTerms, path: Path, *, replace: bool = False) -> None:
     """Write proposed terms as a table, to be reviewed and then imported."""
-    from dragoman.glossary.extraction.accepting import save_candidates
+    from dragoman.glossary.extraction.candidates import save_candidates
 
     languages = [language for language in (proposed.source_language, proposed.target_language) if language]
     save_candidates(context.library, proposed.candidates, languages, path, replace=replace)

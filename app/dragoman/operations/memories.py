@@ -51,11 +51,10 @@ def preview_memory(
     drafts: bool = False,
 ) -> list[tuple[str, str, str]]:
     """Return the first sources and targets that an import would take, with their languages. Nothing is stored."""
-    from dragoman.memory import importing
+    from dragoman.memory.readers.reading import first_rows
 
-    return importing.preview_memory(
-        path, source_language=source_language, target_language=target_language, drafts=drafts
-    )
+    rows = first_rows(path, source_language, target_language, drafts=drafts)
+    return [(source, target, " → ".join(pair[:2])) for pair, (source, _, target, *_) in rows]
 
 
 def import_memory(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dragoman.formats.unfinished import clear_abandoned
-from dragoman.glossary.purging import concepts_from, forget_terms
+from dragoman.glossary.editing import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
 from dragoman.library import preferences
 from dragoman.library.backups import backup_files, backup_folder, locking_backups

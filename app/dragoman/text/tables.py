@@ -16,7 +16,6 @@ from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".utf8")
 
 _INVISIBLE = "\0\x1a\ufeff\u200b "
 # Spreadsheets run a cell that begins like this as a formula, so programs write an apostrophe before it.

@@ -4,10 +4,11 @@ import pytest
 
 from dragoman.glossary import store
 from dragoman.glossary.concepts import TermStatus
-from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries
+from dragoman.glossary.editing import accept_terms
 from dragoman.glossary.extraction.candidates import find_candidates
 from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment
 from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
+from dragoman.glossary.store import is_in_glossaries
 from dragoman.library.policies import Provenance
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory

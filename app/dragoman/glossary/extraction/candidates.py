@@ -1,14 +1,19 @@
 """The terms that some texts suggest, with their translations where the texts have any."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
+from dragoman.formats.saving import saving
+from dragoman.glossary.concepts import POLICY_FIELD
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import RankedPhrase, ranked_phrases
 from dragoman.glossary.extraction.translations import SearchEffort, TermExample, TermTranslation, translations_of
-from dragoman.library.policies import Provenance
+from dragoman.glossary.table_export import write_table
+from dragoman.library.database import Library
+from dragoman.library.policies import Policy, Provenance
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
@@ -34,17 +39,6 @@ class TermCandidate(NamedTuple):
     def provenance(self) -> Provenance:
         """Where the term was taken from: the provenance of its first example."""
         return self.examples[0].segment.provenance
-
-    def record(self) -> dict[str, object]:
-        """Return it as --json shows it."""
-        return {
-            "source": self.term,
-            "target": self.translation,
-            "count": self.uses,
-            "score": round(self.score, 1),
-            "translations": [{"target": each.text, "count": each.uses} for each in self.translations],
-            "examples": [example.record() for example in self.examples],
-        }
 
 
 def find_candidates(
@@ -100,3 +94,25 @@ def _candidate(phrase: RankedPhrase, translations: list[TermTranslation], corpus
     shown = [each._replace(examples=[]) for each in shown]
     score = phrase.score * steadiness**0.7
     return TermCandidate(phrase.text, phrase.uses, score, shown, list(by_source.values())[:_EXAMPLES])
+
+
+def save_candidates(
+    library: Library,
+    candidates: Sequence[TermCandidate],
+    languages: Sequence[str],
+    path: Path,
+    *,
+    replace: bool = False,
+) -> None:
+    """Write candidates as a table that an import can read, with a column for each language."""
+    rows = [[*languages, "Context", "Note"]]
+    for each in candidates:
+        others = ", ".join(other.text for other in each.translations[1:])
+        used = f"Used {each.uses:,} times"
+        note = f"{used}. Also translated as {others}" if others else used
+        rows.append([*[each.term, each.translation][: len(languages)], each.examples[0].segment.source, note])
+    if any(closed := [not each.provenance.allows(library, Policy.LOCAL) for each in candidates]):
+        marks = [POLICY_FIELD, *(Policy.NO_MACHINE.value if is_closed else "" for is_closed in closed)]
+        rows = [[*row, mark] for row, mark in zip(rows, marks, strict=True)]
+    with saving(path, replace=replace) as file:
+        write_table(file, path.suffix.lower(), rows)

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise, takewhile
 
-from dragoman.glossary.extraction.vocabulary import CONTENT, UNLISTED, Lexicon, WordKind, negations
+from dragoman.glossary.extraction.vocabulary import CONTENT, Lexicon, WordKind, negations
 from dragoman.glossary.extraction.words import TaggedWord
+from dragoman.text.frequencies import UNLISTED
 
 _RUSSIAN_ENDING = re.compile("(.)(?:[ое]го|[ое]му|[иы]ми|[еиоы][ейм]|[иы]х|ая|ую)(?=ся$|$)")
+_ENDINGS_AFTER = dict.fromkeys("жчшщ", "ий ая ее ие") | dict.fromkeys("гкх", "ий ая ое ие")  # a stem's last letter
 _MASCULINE, _FEMININE, _NEUTER, _PLURAL = range(4)
 _LOWER_CASE_SHARE = 0.2  # headings and labels have capitals that the term has not
 
@@ -102,7 +104,7 @@ def _nominative(words: Sequence[TaggedWord]) -> list[str]:
 
 
 def _russian_ending(gender: int, found: re.Match[str]) -> str:
-    endings = "ий ая ее ие" if found[1] in "жчшщ" else "ий ая ое ие" if found[1] in "гкх" else "ый ая ое ые"
+    endings = _ENDINGS_AFTER.get(found[1], "ый ая ое ые")
     return found[1] + endings.split()[gender]
 
 

@@ -24,13 +24,6 @@ class Inconsistency(NamedTuple):
     term: str
     translations: list[TermTranslation]  # two or more, the commonest first, each with all its segments
 
-    def record(self) -> dict[str, object]:
-        """Return it as --json shows it."""
-        translations = [
-            {"target": each.text, "count": each.uses, "segments": each.segment_ids} for each in self.translations
-        ]
-        return {"source": self.term, "translations": translations}
-
 
 def find_inconsistencies(
     corpus: Corpus, progress: Progress = no_progress, notify: Notify = no_notice

@@ -86,11 +86,7 @@ class _Scorer:
     def _score(self, key: Key, uses: list[PhraseUse], free: list[PhraseUse], least_count: int) -> float:
         words = self._texts[free[0].segment][free[0].first : free[0].after]
         keyness = [self._keyness(word) for word in words if word.entry.kind is not WordKind.LINK]
-        weight = sum(
-            (1 if use.is_whole else 0.6 if use.has_head else 0.15)
-            * (1 if use.segment in self._distinct else _REPEATED_SEGMENT)
-            for use in free
-        )
+        weight = sum(_weight(use) * (1 if use.segment in self._distinct else _REPEATED_SEGMENT) for use in free)
         if len(key) == 1:
             is_term = keyness[0] > _LEAST_KEYNESS and len(words[0].text) > 1
             # A word that many terms are made of is a term itself.
@@ -115,6 +111,12 @@ class _Scorer:
     def _keyness(self, word: TaggedWord) -> float:
         keyness = log10(self._counts[word.entry.key] / self._size / word.entry.frequency)
         return min(max(keyness, 0), _MOST_KEYNESS)
+
+
+def _weight(use: PhraseUse) -> float:
+    if use.is_whole:
+        return 1
+    return 0.6 if use.has_head else 0.15
 
 
 def _worth(weight: float, keyness: float) -> float:

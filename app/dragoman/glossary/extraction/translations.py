@@ -31,9 +31,6 @@ class TermExample(NamedTuple):
     source_span: Span
     target_span: Span | None = None
 
-    def record(self) -> dict[str, object]:
-        return {"source": self.segment.source, "target": self.segment.target}
-
 
 class TermTranslation(NamedTuple):
     text: str

@@ -1,7 +1,7 @@
 """What a language's dictionary, stop list and word frequencies say of a word."""
 
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache, lru_cache
@@ -12,13 +12,11 @@ import regex
 import stopwordsiso
 
 from dragoman.glossary.compounds import has_compounds
-from dragoman.glossary.extraction.genders import Genders
 from dragoman.glossary.inflection import fold, inflection_of
-from dragoman.text.frequencies import word_frequencies
+from dragoman.text.frequencies import UNLISTED, word_frequencies
 from dragoman_models.languages import base_language
 
-# Frequencies are shares of general text. The lists end at one in a million.
-UNLISTED = 4e-7
+# Frequencies are shares of general text.
 _TOO_COMMON_FOR_AN_ACRONYM = 3e-4
 _PAST_OF_A_VERB = 0.45  # of the frequency of its present; "filtered" is far rarer than "filter"
 _STOP_LIST_CODES = {"bs": "hr", "fil": "tl", "nb": "no", "nn": "no"}
@@ -30,6 +28,15 @@ WITHOUT_CASES = (*_PLURAL_IN_S, "en", "it", "nl")
 _WORDLIKE = regex.compile(r"[\p{L}\d].*\p{L}|\p{L}.|\p{Han}")
 # Code, encoded data, and contractions such as "user's" and "don't".
 _NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)|(?:\p{Ll}\d*\p{Lu}.*?){3}|^.{64}")
+
+# Only these articles and adjectives tell one gender from both others.
+_GENDERED = regex.compile(
+    r"\b(?:(?:(?P<es>[Dd]as)|(?P<er>[Ee]inen|[Dd]en|[Dd]iesen)|(?P<e>[Ee]iner?|[Zz]ur))"
+    r" (?:\p{Ll}+en? )?|(?:[Kk]e|[Ee])in \p{Ll}+(?:(?P<es>es)|(?P<er>er)) )(?P<noun>\p{Lu}[\w-]+)"
+)
+_GENDERED_SUFFIX = regex.compile(
+    r".{3}(?:(?P<es>chen|ment|ium|tum)|(?P<er>ler|ner|tor|ismus|ling)|(?P<e>ung|eit|ion|tät|ik))$"
+)
 
 
 class WordKind(Enum):
@@ -52,6 +59,27 @@ class Lexeme(NamedTuple):
     base: str  # as a dictionary lists it, with the word's own capitals
     key: str  # the same for all its forms
     frequency: float
+
+
+class Genders:
+    """The genders of German nouns, which no dictionary of ours has, as far as the texts or their endings tell them."""
+
+    def __init__(self, text: str) -> None:
+        self._endings: dict[str, Counter[str]] = defaultdict(Counter)
+        for found in _GENDERED.finditer(text):
+            self._endings[found["noun"].lower()][_ending(found)] += 1
+
+    def adjective_ending(self, noun: str) -> str | None:
+        """Return the ending of an adjective before this noun with no article, going by a compound's last part."""
+        noun = noun.lower()
+        for head in (noun[start:] for start in range(max(len(noun) - _SHORTEST_HEAD, 0) + 1)):
+            if head in self._endings:
+                return self._endings[head].most_common(1)[0][0]
+        return _ending(found) if (found := _GENDERED_SUFFIX.search(noun)) else None
+
+
+def _ending(found: regex.Match[str]) -> str:
+    return next(ending for ending in ("e", "er", "es") if found[ending])
 
 
 class Lexicon:
@@ -198,7 +226,9 @@ def negations(language: str) -> frozenset[str]:
 def _cased_like(word: str, base: str) -> str:
     if word.lower().startswith(base.lower()):
         return word[: len(base)]
-    return base.upper() if word.isupper() else word[0] + base[1:] if fold(word[0]) == fold(base[0]) else base
+    if word.isupper():
+        return base.upper()
+    return word[0] + base[1:] if fold(word[0]) == fold(base[0]) else base
 
 
 @cache

@@ -1,21 +1,30 @@
-"""What a reader is told, and how it reports."""
+"""Choosing the reader for a memory's file: what it is told, and how it reports."""
 
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations
+from importlib import import_module
+from itertools import combinations, islice
 from pathlib import Path
 
+from dragoman.formats.reading import naming, read_table_file
 from dragoman.library.policies import Policy
 from dragoman.memory.entries import LanguagePair, Row
+from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
-from dragoman_messages.progress import Notify, Progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import find_language, same_language
 
 Rows = Generator[tuple[LanguagePair, Row], None, None]
 
 MAX_REPORTS = 100
 UNTRANSLATED = Message("memory.untranslated")
+
+_MEMORIES = (".tmx", ".sdltm", ".csv", ".tsv", ".tab", ".xls")
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")  # which may be memories or documents
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".utf8", ".xls", *_WORKBOOKS)
 
 
 @dataclass
@@ -70,6 +79,60 @@ class Reading:
     def _is_wanted(self, source: str, target: str) -> bool:
         wanted_target = None if self.other_targets else self.target_language
         return all(map(same_language, (source, target), (self.source_language or source, wanted_target or target)))
+
+
+def read_rows(reading: Reading) -> Rows:
+    """Read a file with the reader that its content calls for, as files arrive with wrong extensions."""
+    with reading.path.open("rb") as file:
+        # Without its zero bytes, the start of a UTF-16 file reads as ASCII.
+        head = file.read(8192).replace(b"\0", b"")
+    suffix = reading.path.suffix.lower()
+    if not reading.path.stat().st_size:
+        raise DragomanError("memory.empty-file")
+    if head.startswith(b"SQLite format 3") or suffix == ".sdltm":
+        reader = "sdltm"
+    elif re.match(rb"[^<]{0,16}(?:<[?!][^<]*)*+<tmx[\s>]", head) or (suffix == ".tmx" and b"<xliff" not in head):
+        reader = "tmx"
+    elif suffix in (".tbx", ".sdltb"):
+        raise DragomanError("memory.is-termbase")
+    elif re.match(rb"[^%\t]{0,8}%[^\t\n]*\t%[^\t\n]*\t%", head):
+        reader = "wordfast"
+    else:
+        reader = "table" if suffix in _TABLES else "bilingual"
+    # Only the reader in use is loaded, as some need large libraries.
+    rows: Rows = import_module(f"dragoman.memory.readers.{reader}").read(reading)
+    return rows
+
+
+def first_rows(
+    path: Path, source: str | None = None, target: str | None = None, *, drafts: bool = False, count: int = 50
+) -> list[tuple[LanguagePair, Row]]:
+    """Return the first entries that an import would take from a file. Nothing is stored."""
+    with naming(path), closing(read_rows(Reading(path, no_progress, no_notice, source, target, drafts))) as rows:
+        return list(islice(rows, count))
+
+
+def is_memory_file(path: Path) -> bool:
+    """Tell whether a file is a memory. A workbook is one if it has a filled column for each language."""
+    suffix = path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        # What cannot be read as a table is left to the reader of documents, which says why.
+        with suppress(DragomanError, OSError):
+            return _has_two_languages(path)
+    return suffix in _MEMORIES and not path.is_dir()
+
+
+def _has_two_languages(workbook: Path) -> bool:
+    from dragoman.text.table_languages import language_columns
+
+    for table in read_table_file(workbook):
+        with suppress(DragomanError):
+            named = {each.language: at for at, each in enumerate(table.headings()) if each.language and not each.label}
+            columns = list(named.values() if len(named) > 1 else language_columns(table))
+            # A sheet that is yet to be translated has gaps there.
+            if 2 * sum(sum(bool(row.cells[at]) for at in columns) > 1 for row in table.rows) > len(table.rows):
+                return True
+    return False
 
 
 @cache

@@ -1,24 +1,20 @@
 """Tables with a column for each language."""
 
-from dragoman.formats.archive import Archive
-from dragoman.formats.reading import file_data
+from dragoman.formats.reading import read_table_file
 from dragoman.memory.entries import row_of
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows
 from dragoman.text.table_languages import language_columns
-from dragoman.text.tables import Table, read_tables
+from dragoman.text.tables import Table
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 
 def read(reading: Reading) -> Rows:
-    data = file_data(reading.path)
-    if data.startswith(b"PK"):
-        Archive(data)  # This refuses a workbook that unpacks to too much.
     usable: list[tuple[Table, dict[int, str]]] = []
     refused: list[tuple[Table, DragomanError]] = []
     languages = reading.source_language, reading.target_language
-    for table in read_tables(reading.path.name, data):
+    for table in read_table_file(reading.path):
         try:
             usable.append((table, language_columns(table, *languages, reading.tell)))
         except DragomanError as error:

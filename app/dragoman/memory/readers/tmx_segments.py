@@ -45,9 +45,12 @@ def shortcut_codes(plain: str) -> Iterator[str | InlineCode]:
     """Yield the text and codes of an OmegaT segment, which has tags as its editor shows them: <g0>, <br1/>."""
     position = 0
     for found in _SHORTCUT.finditer(plain):
-        alone = TagKind.BREAK if found[2].startswith("br") else TagKind.CONTENT
+        is_closing, name, is_alone = found.groups()
+        kind = TagKind.CLOSE if is_closing else TagKind.OPEN
+        if is_alone and not is_closing:
+            kind = TagKind.BREAK if name.startswith("br") else TagKind.CONTENT
         yield plain[position : found.start()]
-        yield InlineCode(TagKind.CLOSE if found[1] else alone if found[3] else TagKind.OPEN, "", found[2], found[2])
+        yield InlineCode(kind, pairing=name, link=name)
         position = found.end()
     yield plain[position:]
 

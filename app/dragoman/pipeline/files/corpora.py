@@ -14,7 +14,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Provenance, stated_policy, strictest
 from dragoman.library.recognising import confirmed_under, document_policy
 from dragoman.memory import store
-from dragoman.memory.recognising import is_memory_file
+from dragoman.memory.readers.reading import Reading, is_memory_file, read_rows
 from dragoman.pipeline.files.file_segments import segments_of
 from dragoman.pipeline.files.languages import source_language
 from dragoman.text.detection import language_of
@@ -116,9 +116,6 @@ class _Reader:
         return segments
 
     def _memory_file(self, path: Path) -> Iterator[_Stored]:
-        from dragoman.memory.importing import read_rows
-        from dragoman.memory.readers.reading import Reading
-
         def progress(task: Message, done: int, total: int) -> None:
             self.progress(Message("pipeline.reading", name=path.name), done, total)
 

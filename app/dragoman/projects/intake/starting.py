@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dragoman.formats.folders import documents_in
-from dragoman.formats.reading import file_data, naming, read_file
+from dragoman.formats.reading import naming, read_file, read_table_file
 from dragoman.library.database import Library
-from dragoman.memory.importing import preview_memory
+from dragoman.memory.readers.reading import first_rows
 from dragoman.pipeline.files.languages import job_languages, source_language
 from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.file_kinds import FilesPreview, FileUse, is_workbook, use_of
 from dragoman.projects.intake.packages import add_package, is_package, package_contents, package_languages
 from dragoman.projects.project import Project
-from dragoman.text.tables import Table, read_tables
+from dragoman.text.tables import Table
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import base_language
@@ -85,8 +85,8 @@ def _other_language(paths: Sequence[Path], source: str) -> str | None:
 def _languages_in(path: Path) -> set[str]:
     try:
         if use_of(path) is FileUse.MEMORY:
-            return {tag for *_, pair in preview_memory(path) for tag in pair.split(" → ")}
-        tables = read_tables(path.name, file_data(path)) if path.suffix.lower() != ".tbx" else ()
+            return {tag for pair, _ in first_rows(path) for tag in pair[:2]}
+        tables = read_table_file(path) if path.suffix.lower() != ".tbx" else ()
         return {heading.language for table in tables for heading in table.headings() if heading.language}
     except (DragomanError, OSError):
         return set()  # the import will say what is wrong with it
@@ -94,7 +94,7 @@ def _languages_in(path: Path) -> set[str]:
 
 def _is_glossary(path: Path) -> bool:
     try:
-        return is_workbook(path) and all(map(_holds_terms, read_tables(path.name, file_data(path))))
+        return is_workbook(path) and all(map(_holds_terms, read_table_file(path)))
     except (DragomanError, OSError):
         return False
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dragoman.memory.internal import internal_matches
-from dragoman.memory.lookalikes import Lookalikes
+from dragoman.memory.internal import Lookalikes, internal_matches
 from dragoman.memory.matches import Match
 from dragoman.memory.ranking import score_against
 from dragoman.projects.reports.bands import FLOORS, AnalysedSegment, Band, band_of
