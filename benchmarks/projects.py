@@ -32,12 +32,12 @@ from dragoman.projects.documents import tally
 from dragoman.projects.drafts.refreshing import drafts_with_better_match
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.replacing import replace_all
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.project import create_project
 from dragoman.projects.review.reviewing import review_table
 from dragoman.projects.segments import row, rows
+from dragoman.projects.steps import undo
 from dragoman.text.sentences import sentence_starts
 from dragoman.text.tagged import Text
 from tests.support import CACHE, SHARED, shared_rows

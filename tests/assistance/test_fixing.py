@@ -13,9 +13,9 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Job, Policy
 from dragoman.pipeline.server import store_server
+from dragoman.projects import steps
 from dragoman.projects.checks.checking import check_segments, checker_of, dismiss
-from dragoman.projects.drafts.fixing import accept, open_reviser, subject_of
-from dragoman.projects.edits import undoing
+from dragoman.projects.drafts.fixing import accept, open_reviser, translation_to_change
 from dragoman.projects.project import save_project
 from dragoman.quality.checks import most_worth_fixing
 from dragoman_engines.llm.server import Server
@@ -57,7 +57,9 @@ def command(capsys, monkeypatch):
 
 def fixes(work):
     with open_reviser(work.library, work.project) as reviser:
-        found = dict(reviser.fixes([(subject_of(row), most_worth_fixing(row.findings)) for row in work.rows]))
+        found = dict(
+            reviser.fixes([(translation_to_change(row), most_worth_fixing(row.findings)) for row in work.rows])
+        )
     return [found[at] for at in sorted(found)]
 
 
@@ -85,7 +87,7 @@ def test_a_model_that_only_translates_fixes_the_flagged_words_and_no_others(star
     accept(work.library, work.project.id, asked[::2])
     row = work.rows[0]
     assert (str(row.target), row.origin, row.status, row.reason) == (RIGHT, Origin.LLM, Status.DRAFT, "fix for numbers")
-    undoing.undo(work.library, work.project.id)
+    steps.undo(work.library, work.project.id)
     assert work.targets == [WRONG, "Die Datei ist weg.", "Das rote Auto ist hier."]
 
 
@@ -121,7 +123,9 @@ def test_a_fix_must_pass_the_checks_and_stay_small(start, llm):
 
         def fix(reply):
             llm.says = lambda prompt: reply
-            ((_, outcome),) = reviser.fixes([(subject_of(work.rows[0]), most_worth_fixing(work.rows[0].findings))])
+            ((_, outcome),) = reviser.fixes(
+                [(translation_to_change(work.rows[0]), most_worth_fixing(work.rows[0].findings))]
+            )
             return shown(outcome)
 
         assert fix("Das Paket wiegt 12 kg und geht in Raum 7.") == "Das Paket wiegt 12 kg und geht in Raum 7."
@@ -151,7 +155,7 @@ def test_a_rewrite_keeps_tags_and_variables_and_does_as_asked(start, llm):
 
         def rewrite(goal, reply):
             llm.says = lambda prompt: reply
-            ((_, outcome),) = reviser.rewrites([subject_of(work.rows[0])], goal)
+            ((_, outcome),) = reviser.rewrites([translation_to_change(work.rows[0])], goal)
             return shown(outcome)
 
         formal, informal = (f"{who} den Bericht für ZX1 in ZX2 öffnen." for who in ("Sie können", "Du kannst"))

@@ -17,7 +17,6 @@ from dragoman.memory.store import browse, create_memory, list_memories, read_ent
 from dragoman.projects import steps
 from dragoman.projects.checks.sampling import sampled_ids
 from dragoman.projects.documents import remove_document
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.intake.attaching import attach_reference
 from dragoman.projects.maintenance import maintain
@@ -25,6 +24,7 @@ from dragoman.projects.project import find_project, folder_of
 from dragoman.projects.purging import remove_project
 from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.scorecard import pass_mark_of
+from dragoman.projects.steps import undo
 from dragoman.quality.flagging import BUILT_IN, reviews
 from dragoman.quality.patterns import saved_patterns
 from dragoman.quality.spelling import forget_words, learn_words, personal_words

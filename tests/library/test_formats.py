@@ -12,13 +12,13 @@ from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.migrations import newest_version
 from dragoman.projects.delivery.problems import problems
 from dragoman.projects.edits.comments import comments_on
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.history import first_draft, history_of
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.project import find_project
 from dragoman.projects.purging import plan_client_purge, purge
 from dragoman.projects.reports.effort import measure_effort
 from dragoman.projects.resources import open_memories, open_terminology
+from dragoman.projects.steps import undo
 from dragoman.text.tagged import Text
 from tests.library.freeze import FROZEN, JOB
 from tests.projects.jobs import Work

@@ -12,9 +12,9 @@ from dragoman.library.preferences import read_settings
 from dragoman.library.rows import pack_message, unpack_message
 from dragoman.projects.checks.checking import record_verdicts
 from dragoman.projects.documents import list_documents
-from dragoman.projects.edits.undoing import next_steps, undo
 from dragoman.projects.intake import adding
 from dragoman.projects.project import find_project
+from dragoman.projects.steps import next_steps, undo
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
 from dragoman_messages.message import Message, verbatim

@@ -5,7 +5,7 @@ import pytest
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.edits import editing
-from dragoman.projects.edits.undoing import next_steps, redo, undo
+from dragoman.projects.steps import next_steps, redo, undo
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 

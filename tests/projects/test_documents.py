@@ -9,12 +9,12 @@ from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.documents import list_documents, remove_document
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import merge_with_next
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import set_splitting_rules
 from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import save_project
+from dragoman.projects.steps import undo
 from dragoman_messages.errors import Cancelled, DragomanError
 from tests.projects.jobs import xliff
 

@@ -15,12 +15,12 @@ from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
-from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.resources import attached_memories, detach_glossary, open_memories
+from dragoman.projects.steps import next_steps, redo, undo
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text

@@ -11,11 +11,11 @@ from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.drafts import fixing
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing, split_merge
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import attach_memory_file
 from dragoman.projects.reports.effort import measure_effort
 from dragoman.projects.resources import written_memory
+from dragoman.projects.steps import undo
 from dragoman.text.tagged import Text
 from tests.projects.jobs import xliff
 from tests.support import T5_SMALL

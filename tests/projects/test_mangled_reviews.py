@@ -7,10 +7,10 @@ from lxml import etree
 
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import merge_with_next
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept, change_repeats
 from dragoman.projects.review.reviewing import project_xliff, read_returned, review_table
+from dragoman.projects.steps import undo
 from dragoman_messages.errors import DragomanError
 from tests.projects.mangling import NUMBER, SOURCE, TARGET, Table, mangle
 

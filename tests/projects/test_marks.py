@@ -9,13 +9,13 @@ from openpyxl import load_workbook
 from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.projects.edits import editing, split_merge
-from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.purging import plan_client_purge, purge
 from dragoman.projects.reports.scorecard import ScorecardScope, scorecard
 from dragoman.projects.reports.tables import save_report
 from dragoman.projects.review import marking
+from dragoman.projects.steps import redo, undo
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity, categories_like, find_category
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import xliff

@@ -28,7 +28,6 @@ from dragoman.projects.edits.comments import add_comment, comments_on
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
-from dragoman.projects.edits.undoing import latest_step, redo, undo
 from dragoman.projects.filtering import Search
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import update_file
@@ -38,6 +37,7 @@ from dragoman.projects.resources import attached_memories
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned, review_table
 from dragoman.projects.review.tracing import first_ids_of
+from dragoman.projects.steps import latest_step, redo, undo
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work

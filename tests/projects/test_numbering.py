@@ -1,7 +1,7 @@
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.numbering import Numbering
+from dragoman.projects.steps import undo
 
 
 def test_splits_and_merges_leave_the_other_numbers_alone(start, library):

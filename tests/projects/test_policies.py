@@ -121,7 +121,7 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
     pretranslate(library, work.project, redo=True)
     assert work.targets[0] == TARGET
     with fixing.open_reviser(library, work.project) as reviser:
-        ((_, outcome),) = reviser.rewrites([fixing.subject_of(work.rows[0])], custom_goal("shorter"))
+        ((_, outcome),) = reviser.rewrites([fixing.translation_to_change(work.rows[0])], custom_goal("shorter"))
     assert "policy" in outcome
     work.confirm(0)
     with open_pipeline(library, work.project) as pipeline:
@@ -176,7 +176,7 @@ def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prom
     pretranslate(library, work.project)
     (fault,) = [finding for finding in work.rows[0].findings if finding.check == "terms"]
     with fixing.open_reviser(library, work.project) as reviser:
-        ((_, outcome),) = reviser.fixes([(fixing.subject_of(work.rows[0]), fault)])
+        ((_, outcome),) = reviser.fixes([(fixing.translation_to_change(work.rows[0]), fault)])
     assert "policy" in outcome
     drafts([LIKE_IT], glossaries=["job: terms", str(work.file("more.csv", "en,de\nboiler,Heizkessel\n"))])
     assert ("Heizkessel" in prompts[-1], is_shown(prompts)) == (True, False)

@@ -9,10 +9,10 @@ from lxml import etree
 from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import split_segment
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned
+from dragoman.projects.steps import undo
 from dragoman_messages.errors import DragomanError
 
 PAGE = (

@@ -6,11 +6,11 @@ import pytest
 from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
-from dragoman.projects.edits.undoing import undo
 from dragoman.projects.history import translated_predecessors
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.intake.outcome import NotAVersionError
 from dragoman.projects.intake.pairing import VersionPairing
+from dragoman.projects.steps import undo
 
 ALONE = {"propagation": editing.Propagation.NONE}
 TWIN = "Cut the power. Wait a minute."

@@ -10,12 +10,12 @@ from dragoman.projects.edits import editing
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
-from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Search
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import attach_memory_file
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
+from dragoman.projects.steps import redo, undo
 from dragoman.text.tagged import Text
 
 MEMORY_ONLY = Job("en", "de", EngineChoice.NONE)

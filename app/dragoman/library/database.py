@@ -10,12 +10,14 @@ from typing import Any, Self
 
 from dragoman.library import backups, migrations, user_data_table
 from dragoman.library.file import FILE_NAME as FILE_NAME
-from dragoman.library.file import explaining_errors
+from dragoman.library.file import explaining_errors, has_spare_room
 from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 PATIENCE_SECONDS = 120  # a purge rewrites the whole file, and other writers wait for it
 GAP_SECONDS = 0.002  # between the batches of long work: enough for a waiting writer to get in
+_PAGES_AT_ONCE = 1000
+_INCREMENTAL = 2  # a value of PRAGMA auto_vacuum
 
 
 class Library:
@@ -139,3 +141,20 @@ def open_backup(path: Path) -> Library:
         backup.close()
         raise DragomanError("library.not-a-backup", path=path)
     return backup
+
+
+def release_space(library: Library) -> None:
+    """Give unused room back to the disk bit by bit, so that writers hardly wait. In a transaction, do nothing."""
+    connection = library.connection
+    if connection.in_transaction or not has_spare_room(connection):
+        return
+    with explaining_errors(library.path):
+        if connection.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
+            # A library that was made before format 3 must be rewritten once before it can shrink in steps.
+            connection.executescript("PRAGMA auto_vacuum=INCREMENTAL; VACUUM")
+        while free_pages := connection.execute("PRAGMA freelist_count").fetchone()[0]:
+            with library.transaction(background=True):
+                # Python's sqlite3 runs only the first step of this statement, which releases one page.
+                for _ in range(min(free_pages, _PAGES_AT_ONCE)):
+                    connection.execute("PRAGMA incremental_vacuum(1)").close()
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")

@@ -10,9 +10,8 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from sqlite3 import Connection
 
-from dragoman.library.database import Library
+from dragoman.library.database import Library, release_space
 from dragoman.library.resource_table import NamedResource, ResourceTable
-from dragoman.library.space import release_space
 from dragoman.memory import changes
 from dragoman.memory.entries import DOUBTFUL, Entry, LanguagePair, Row, Side, pack_date, pack_details
 from dragoman.memory.index_files import discard_memory_indexes

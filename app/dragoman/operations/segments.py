@@ -68,7 +68,7 @@ def propose_fixes(
         elif ids:
             context.notify(Message("operations.nothing-to-fix", id=segment.id))
     with fixing.open_reviser(library, project, context.progress, context.notify) as reviser:
-        outcomes = reviser.fixes([(fixing.subject_of(segment), fault) for segment, fault in faulty])
+        outcomes = reviser.fixes([(fixing.translation_to_change(segment), fault) for segment, fault in faulty])
         return _in_order(context, [segment for segment, _ in faulty], outcomes)
 
 
@@ -78,7 +78,7 @@ def propose_rewrites(
     """Ask an LLM for other wordings of these segments."""
     segments = _revisable(context.library, project, ids)
     with fixing.open_reviser(context.library, project, context.progress, context.notify) as reviser:
-        return _in_order(context, segments, reviser.rewrites(list(map(fixing.subject_of, segments)), goal))
+        return _in_order(context, segments, reviser.rewrites(list(map(fixing.translation_to_change, segments)), goal))
 
 
 def accept_proposals(library: Library, project: Project, proposals: Sequence[tuple[Row, "Proposal"]]) -> None:
@@ -90,7 +90,7 @@ def _revisable(library: Library, project: Project, ids: Iterable[int]) -> list[R
     segments = [segment_of(library, project, segment_id) for segment_id in dict.fromkeys(ids)]
     for segment in segments:
         try:
-            fixing.subject_of(segment)
+            fixing.translation_to_change(segment)
         except DragomanError as error:
             raise DragomanError(error.message.about(Message("operations.segment", id=segment.id))) from error
     return segments

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from dragoman.library.database import Library
+from dragoman.library.rows import update
 from dragoman_messages.errors import DragomanError
 
 _REVISIONS_KEPT = 2000
@@ -52,7 +53,7 @@ def log_change(
     """Count a new revision and record what it changed. Every transaction that changes a project ends with this."""
     revision = revision_of(library, project_id) + 1
     execute = library.connection.execute
-    execute("UPDATE projects SET revision = ?, changed = ? WHERE id = ?", (revision, time.time(), project_id))
+    update(library, "projects", project_id, {"revision": revision, "changed": time.time()})
     execute(
         "INSERT INTO project_changes VALUES (?, ?, ?, ?, ?)",
         (project_id, revision, json.dumps(list(segments)), json.dumps(list(repeats)), layout),
@@ -68,10 +69,8 @@ def _changed(
 ) -> Changed:
     following = []
     if repeats:
-        (packed,) = library.connection.execute(
-            "SELECT json_group_array(id) FROM segments "
-            "WHERE repeat IN (SELECT value FROM json_each(?)) AND touched = 0",
-            (json.dumps(list(repeats)),),
-        ).fetchone()
+        query = """SELECT json_group_array(id) FROM segments
+            WHERE repeat IN (SELECT value FROM json_each(?)) AND touched = 0"""
+        (packed,) = library.connection.execute(query, (json.dumps(list(repeats)),)).fetchone()
         following = json.loads(packed)
     return Changed(revision, tuple(dict.fromkeys([*segments, *following])), layout)

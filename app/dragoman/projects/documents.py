@@ -88,6 +88,13 @@ def remove_document(library: Library, document: ProjectDocument) -> Changed:
     return edit.changed
 
 
+def show_as_last(library: Library, project_id: int, document_id: int) -> None:
+    """Let a document that has been stored out of sight follow the project's others."""
+    position = "SELECT count(*) FROM documents WHERE project_id = ?"
+    statement = f"UPDATE documents SET shown = 1, position = ({position}) WHERE id = ?"
+    library.connection.execute(statement, (project_id, document_id))
+
+
 def tally(library: Library, project_id: int, document_id: int | None = None) -> Tally:
     """Count the segments and words of the project, or of one document, by status."""
     counted = Tally()

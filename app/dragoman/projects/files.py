@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dragoman.library.database import Library
-from dragoman.library.rows import insert
+from dragoman.library.rows import delete, insert
 
 _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never keeps the translator waiting
-
-
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*' + "".join(map(chr, range(32))), "_"))
 
 
@@ -68,3 +66,15 @@ def files_of(library: Library, project_id: int, role: FileRole) -> list[StoredFi
 def file_bytes(library: Library, file_id: int) -> bytes:
     parts = library.connection.execute("SELECT data FROM file_parts WHERE file_id = ? ORDER BY number", (file_id,))
     return b"".join(data for (data,) in parts)
+
+
+def delete_gradually(library: Library, file_id: int) -> None:
+    """Delete a file and its document a little at a time, so that other writers hardly wait."""
+    for table, column, count in (("segments", "document_id", 500), ("file_parts", "file_id", 4)):
+        some = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {column} = ? LIMIT {count})"
+        deleted = True
+        while deleted:
+            with library.transaction(background=True) as connection:
+                deleted = connection.execute(some, (file_id,)).rowcount > 0
+    with library.transaction(background=True):
+        delete(library, "files", file_id)

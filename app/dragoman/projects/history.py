@@ -69,10 +69,7 @@ def keep_first_draft(library: Library, segment_id: int, target: Text, draft: Dra
 
 
 def erase_prompts(library: Library) -> None:
-    """Erase the prompts of all projects' drafts, also those that undo would bring back."""
-    execute = library.connection.execute
-    execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
-    execute("UPDATE step_rows SET content = json_replace(content, '$.prompt', '') WHERE table_name = 'drafts'")
+    library.connection.execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
 
 
 def first_draft(library: Library, segment_id: int) -> FirstDraft | None:

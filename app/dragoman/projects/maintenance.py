@@ -3,11 +3,9 @@
 import time
 
 from dragoman.library.backups import back_up_if_due
-from dragoman.library.database import Library
+from dragoman.library.database import Library, release_space
 from dragoman.library.file import explaining_errors
-from dragoman.library.rows import delete
-from dragoman.library.space import release_space
-from dragoman.projects.files import FileRole
+from dragoman.projects.files import FileRole, delete_gradually
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
@@ -40,18 +38,6 @@ def _delete_unreachable_files(library: Library) -> None:
     execute = library.connection.execute
     with explaining_errors(library.path):
         for (file_id,) in execute(_BEYOND_UNDO, (FileRole.ORIGINAL,)).fetchall():
-            _delete_file(library, file_id)
+            delete_gradually(library, file_id)
         for (file_id,) in execute(_UNUSED_PACKAGES, (FileRole.PACKAGE, time.time() - _IMPORT_SECONDS)).fetchall():
-            _delete_file(library, file_id)
-
-
-def _delete_file(library: Library, file_id: int) -> None:
-    """Delete a file and its document a little at a time, so that other writers hardly wait."""
-    for table, column, count in (("segments", "document_id", 500), ("file_parts", "file_id", 4)):
-        some = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {column} = ? LIMIT {count})"
-        deleted = True
-        while deleted:
-            with library.transaction(background=True) as connection:
-                deleted = connection.execute(some, (file_id,)).rowcount > 0
-    with library.transaction(background=True):
-        delete(library, "files", file_id)
+            delete_gradually(library, file_id)

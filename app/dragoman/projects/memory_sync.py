@@ -6,7 +6,7 @@ module then changes the memory to match. A sentence that leaves the project with
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest, strictest_held
@@ -26,8 +26,6 @@ Columns = Mapping[str, Any]
 _LEAST_MATCH = 50  # of a match that a translation may have been built on
 _LEAST_SHARED = 50  # the score between such a translation and the match's own
 
-# The segment has been edited, emptied, recut or unconfirmed since it gave its target to the memory.
-OUTDATED_SQL = f"remembered IS NOT NULL AND NOT ({CONFIRMED_SQL} AND remembered = json_array(target, target_tags))"
 _CONFIRMATIONS = f"""
 SELECT s.id, first_id, remembered, author, s.source, s.source_tags, u.key,
     {neighbours_sql("source", after=False)} AS before, {neighbours_sql("source", after=True)} AS after
@@ -44,6 +42,15 @@ def mark_remembered(library: Library, ids: Iterable[int]) -> None:
     library.connection.executemany(statement, [(each,) for each in ids])
 
 
+def unmark_outdated(library: Library, column: Literal["id", "document_id"], ids: Iterable[int]) -> None:
+    """Clear `remembered` where these segments, or documents, were edited, emptied, recut or unconfirmed since."""
+    statement = f"""
+        UPDATE segments SET remembered = NULL WHERE {column} IN (SELECT value FROM json_each(?))
+        AND remembered IS NOT NULL AND NOT ({CONFIRMED_SQL} AND remembered = json_array(target, target_tags))
+    """
+    library.connection.execute(statement, (json.dumps(list(ids)),))
+
+
 def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> None:
     """Write these segments' confirmed targets into the project's memory, unless they are pseudo-text."""
     confirmations = []
@@ -55,11 +62,10 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
             confirmations.append(Confirmation(source, target, context, found["author"] or author(), _first_id(found)))
     if confirmations:
         project = get_project(library, project_id)
-        pair = LanguagePair(project.job.source_language, project.job.target_language)
         memory_id = written_memory(library, project)
         if not strictest_held(library).allows(project.job.policy):
             confirmations = [each._replace(inherited=_inherited(library, project, each)) for each in confirmations]
-        remember(library, memory_id, pair, project_id, confirmations)
+        remember(library, memory_id, LanguagePair(*project.job.languages), project_id, confirmations)
 
 
 def withdraw_from_memory(library: Library, project_id: int, segments: Collection[Columns]) -> None:

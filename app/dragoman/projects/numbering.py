@@ -12,6 +12,7 @@ from string import ascii_lowercase
 
 from dragoman.library.database import Library
 from dragoman.projects.filtering import segment_ids
+from dragoman.projects.segments import select_in_project
 
 
 class Numbering:
@@ -19,11 +20,8 @@ class Numbering:
 
     def __init__(self, library: Library, project_id: int, ids: Sequence[int] | None = None) -> None:
         self._ids = segment_ids(library, project_id) if ids is None else ids
-        query = """
-            SELECT s.id, numbers FROM documents AS d CROSS JOIN segments AS s ON s.document_id = d.id
-            WHERE d.project_id = ? AND d.shown AND numbers != 1
-        """
-        self._recut: dict[int, int] = dict(library.connection.execute(query, (project_id,)))
+        recut = select_in_project(library, project_id, "s.id, numbers", "numbers != 1", table="segments")
+        self._recut: dict[int, int] = dict(recut)
 
     def number_of(self, segment_id: int) -> str:
         """Return its number, or an empty string for a segment that is no longer in the project."""

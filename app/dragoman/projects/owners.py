@@ -1,10 +1,10 @@
 """Whose each memory and glossary is, which keeps one client's apart from another's, and which projects use it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from dragoman.library.database import Library
 from dragoman.library.policies import record_made_for
-from dragoman.library.rows import insert
+from dragoman.library.rows import read_row
 from dragoman_messages.errors import DragomanError
 
 Column = Literal["memory_id", "glossary_id"]
@@ -14,18 +14,10 @@ class OtherClientError(DragomanError):
     """A memory or glossary serves another client, and may be attached only if it is to be shared."""
 
 
-class Claimant(NamedTuple):
-    """A project that uses a memory or a glossary."""
-
-    id: int
-    uid: str
-    client: str
-
-
 def client_of_memory(library: Library, memory_id: int | None) -> str:
     """Return the client whose memory this is, or an empty string."""
     found = library.connection.execute("SELECT client FROM owners WHERE memory_id = ?", (memory_id,)).fetchone()
-    return found[0] or "" if found else ""
+    return found[0] if found and found[0] else ""
 
 
 def made_for(library: Library, project_uid: str) -> list[tuple[int | None, int | None]]:
@@ -42,42 +34,43 @@ def left_to_clients(library: Library) -> list[tuple[int, int, str]]:
     ).fetchall()
 
 
-def new_memory(library: Library, project: Claimant, name: str) -> int:
+def new_memory(library: Library, project_id: int, name: str) -> int:
     """Make a memory that is purged with the project, and that has the project's policy."""
     from dragoman.memory import store as memory_store  # listing projects does without the memory's modules
 
     with library.transaction():
         memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
-        record_owner(library, project, "memory_id", memory_id)
+        record_owner(library, project_id, "memory_id", memory_id)
     return memory_id
 
 
-def record_owner(library: Library, project: Claimant, column: Column, resource_id: int) -> None:
+def record_owner(library: Library, project_id: int, column: Column, resource_id: int) -> None:
     """Record that a new memory or glossary was made for the project."""
-    insert(library, "owners", {column: resource_id, "client": project.client, "project_uid": project.uid})
-    record_made_for(library, column, resource_id, project.id)
+    statement = f"INSERT INTO owners ({column}, client, project_uid) SELECT ?, client, uid FROM projects WHERE id = ?"
+    library.connection.execute(statement, (resource_id, project_id))
+    record_made_for(library, column, resource_id, project_id)
 
 
-def use_memory(library: Library, project: Claimant, memory_id: int, penalty: int, *, write: bool, share: bool) -> None:
+def use_memory(library: Library, project_id: int, memory_id: int, penalty: int, *, write: bool, share: bool) -> None:
     """Attach a memory to the project, unless it is another client's. See `resources.attach_memory`."""
-    _claim(library, project, "memory_id", memory_id, take=write, share=share)
+    _claim(library, project_id, "memory_id", memory_id, take=write, share=share)
     if write:
-        library.connection.execute("UPDATE project_memories SET written = 0 WHERE project_id = ?", (project.id,))
+        library.connection.execute("UPDATE project_memories SET written = 0 WHERE project_id = ?", (project_id,))
     library.connection.execute(
         "INSERT INTO project_memories VALUES (?, ?, ?, ?) ON CONFLICT (project_id, memory_id) "
         "DO UPDATE SET penalty = excluded.penalty, written = written OR excluded.written",
-        (project.id, memory_id, penalty, write),
+        (project_id, memory_id, penalty, write),
     )
 
 
-def use_glossary(library: Library, project: Claimant, glossary_id: int, *, first: bool, share: bool) -> None:
+def use_glossary(library: Library, project_id: int, glossary_id: int, *, first: bool, share: bool) -> None:
     """Attach a glossary to the project, unless it is another client's. See `resources.attach_glossary`."""
-    _claim(library, project, "glossary_id", glossary_id, take=False, share=share)
+    _claim(library, project_id, "glossary_id", glossary_id, take=False, share=share)
     priority = "min(priority) - 1" if first else "max(priority) + 1"
     library.connection.execute(
         f"INSERT OR REPLACE INTO project_glossaries SELECT ?1, ?2, coalesce({priority}, 0) "
         "FROM project_glossaries WHERE project_id = ?1",
-        (project.id, glossary_id),
+        (project_id, glossary_id),
     )
 
 
@@ -86,41 +79,48 @@ def stop_using(library: Library, project_id: int, column: Column, resource_id: i
     library.connection.execute(f"DELETE FROM {table} WHERE project_id = ? AND {column} = ?", (project_id, resource_id))
 
 
-def hand_over(library: Library, project: Claimant) -> None:
+def hand_over(library: Library, project_id: int) -> None:
     """Give what was made for a project to its new client, and refuse what that client may not use."""
     execute = library.connection.execute
-    execute("UPDATE owners SET client = ? WHERE project_uid = ?", (project.client, project.uid))
+    execute("UPDATE owners SET client = ? WHERE project_uid = ?", _client_and_uid(library, project_id))
     query = "SELECT memory_id, written FROM project_memories WHERE project_id = ? ORDER BY written DESC, penalty"
-    for memory_id, written in execute(query, (project.id,)).fetchall():
-        _claim(library, project, "memory_id", memory_id, take=written, share=False)
+    for memory_id, written in execute(query, (project_id,)).fetchall():
+        _claim(library, project_id, "memory_id", memory_id, take=written, share=False)
     query = "SELECT glossary_id FROM project_glossaries WHERE project_id = ? ORDER BY priority"
-    for (glossary_id,) in execute(query, (project.id,)).fetchall():
-        _claim(library, project, "glossary_id", glossary_id, take=False, share=False)
+    for (glossary_id,) in execute(query, (project_id,)).fetchall():
+        _claim(library, project_id, "glossary_id", glossary_id, take=False, share=False)
 
 
-def _claim(library: Library, project: Claimant, column: Column, resource_id: int, *, take: bool, share: bool) -> None:
+def _claim(library: Library, project_id: int, column: Column, resource_id: int, *, take: bool, share: bool) -> None:
     """Refuse another client's memory or glossary. `take` makes it this client's, and `share` everybody's."""
     execute, is_memory = library.connection.execute, column == "memory_id"
     table = "memories" if is_memory else "glossaries"
     named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
     if not named:
         raise DragomanError("projects.memory-deleted" if is_memory else "projects.glossary-deleted")
+    own_client, own_uid = _client_and_uid(library, project_id)
     query = f"SELECT client, project_uid FROM owners WHERE {column} = ?"
     client, maker = execute(query, (resource_id,)).fetchone() or ("", None)
     if client is None:  # it is shared already
         return
-    served = _other_readers(library, project, resource_id) if take and not client else {client}
-    if not share and (others := served - {"", project.client}):
+    served = _other_readers(library, project_id, resource_id) if take and not client else {client}
+    if not share and (others := served - {"", own_client}):
         code = "projects.others-memory" if is_memory else "projects.others-glossary"
         raise OtherClientError(code, name=named[0], client=min(others))
     statement = f"INSERT OR REPLACE INTO owners ({column}, client, project_uid) VALUES (?, ?, ?)"
     if share:
         execute(statement, (resource_id, None, None))
     elif client or maker or take:
-        execute(statement, (resource_id, project.client if take else client, maker if maker == project.uid else None))
+        execute(statement, (resource_id, own_client if take else client, maker if maker == own_uid else None))
 
 
-def _other_readers(library: Library, project: Claimant, memory_id: int) -> set[str]:
+def _client_and_uid(library: Library, project_id: int) -> tuple[str, str]:
+    if found := read_row(library, "projects", project_id):
+        return found["client"], found["uid"]
+    raise DragomanError("projects.removed")
+
+
+def _other_readers(library: Library, project_id: int, memory_id: int) -> set[str]:
     """Return the clients whose projects would see what this one writes into the memory."""
     query = "SELECT client FROM projects JOIN project_memories ON id = project_id WHERE memory_id = ? AND id != ?"
-    return {client for (client,) in library.connection.execute(query, (memory_id, project.id))}
+    return {client for (client,) in library.connection.execute(query, (memory_id, project_id))}

@@ -30,10 +30,6 @@ class Project:
     created: float
     changed: float
 
-    @property
-    def claimant(self) -> owners.Claimant:
-        return owners.Claimant(self.id, self.uid, self.client)
-
 
 def create_project(
     library: Library, name: str, job: Job, *, client: str = "", memory_id: int | None = None, share: bool = False
@@ -49,8 +45,8 @@ def create_project(
         record_policy(library, project_id, job.policy)
         project = get_project(library, project_id)
         if memory_id is None:
-            memory_id = owners.new_memory(library, project.claimant, project.name)
-        owners.use_memory(library, project.claimant, memory_id, penalty=0, write=True, share=share)
+            memory_id = owners.new_memory(library, project.id, project.name)
+        owners.use_memory(library, project.id, memory_id, penalty=0, write=True, share=share)
         log_change(library, project.id, layout=True)
     return project
 
@@ -78,15 +74,14 @@ def save_project(library: Library, project: Project) -> Changed:
     """Store a project's name, client, job and instructions. The languages are settled once it has documents."""
     with library.transaction() as connection:
         stored = get_project(library, project.id)
-        languages = {(job.source_language, job.target_language) for job in (stored.job, project.job)}
         has_documents = connection.execute("SELECT 1 FROM documents WHERE project_id = ?", (project.id,)).fetchone()
-        if len(languages) > 1 and has_documents:
+        if stored.job.languages != project.job.languages and has_documents:
             raise DragomanError("projects.languages-settled")
         client = known_client(library, project.client)
-        if client != stored.client:
-            owners.hand_over(library, stored.claimant._replace(client=client))
         values = {"name": _checked_name(library, project.name, project.id), "client": client, "job": _pack(project.job)}
         update(library, "projects", project.id, {**values, "instructions": project.instructions})
+        if client != stored.client:
+            owners.hand_over(library, project.id)
         record_policy(library, project.id, project.job.policy)
         return log_change(library, project.id, layout=True)
 

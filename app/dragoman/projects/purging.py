@@ -9,11 +9,10 @@ from dragoman.glossary.editing import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
 from dragoman.library import preferences
 from dragoman.library.backups import backup_files, backup_folder, locking_backups
-from dragoman.library.database import Library, open_backup
+from dragoman.library.database import Library, open_backup, release_space
 from dragoman.library.file import explaining_errors
 from dragoman.library.names import same_name
 from dragoman.library.rows import delete
-from dragoman.library.space import release_space
 from dragoman.library.user_data_table import forget_reviews
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_memory_indexes, discard_references
@@ -22,6 +21,7 @@ from dragoman.projects import owners
 from dragoman.projects.history import erase_prompts
 from dragoman.projects.inventory import Inventory, KnownProject, Presence, Resource, full_inventory, inventory_of
 from dragoman.projects.project import Project, forget_retired, retire_projects
+from dragoman.projects.steps import erase_kept_prompts
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -199,6 +199,7 @@ def _erase(library: Library, plan: PurgePlan) -> None:
         # Where other projects could read the text, any stored prompt may quote it.
         if had_terms or not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
             erase_prompts(library)
+            erase_kept_prompts(library)
     # Moving rows between pages leaves copies that even secure deletion does not reach.
     with explaining_errors(library.path):
         library.connection.execute("VACUUM")

@@ -63,13 +63,12 @@ def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int
     """
     from dragoman.glossary.store import has_language
 
-    languages = job.source_language, job.target_language
-
-    def is_alike(project: Project) -> bool:
-        return all(map(same_language, (project.job.source_language, project.job.target_language), languages))
-
+    languages = job.languages
     memories: dict[int, int] = {}
     glossaries: list[int] = []
+
+    def is_alike(project: Project) -> bool:
+        return all(map(same_language, project.job.languages, languages))
 
     def offer_memory(memory_id: int, penalty: int, always: bool = False) -> None:
         if always or memory_store.has_languages(library, memory_id, languages):
@@ -108,12 +107,12 @@ def open_memories(library: Library, project: Project) -> "Memories":
     from dragoman.memory.search import Memories
 
     chosen = [(memory.id, memory.penalty) for memory in attached_memories(library, project.id)]
-    return Memories(library, chosen, project.job.source_language, project.job.target_language)
+    return Memories(library, chosen, *project.job.languages)
 
 
 def kept_memories(library: Library, project: Project) -> "Memories":
     """Return the project's memories as the last call opened them, since an edit has no time to open indexes anew."""
-    choice = attached_memories(library, project.id), project.job.source_language, project.job.target_language
+    choice = attached_memories(library, project.id), project.job.languages
     opened_for, memories = library.kept.get("memories", (None, None))
     if memories is None or opened_for != choice:
         memories = open_memories(library, project)
@@ -126,7 +125,7 @@ def open_terminology(library: Library, project: Project) -> "Terminology":
     from dragoman.glossary.matching import Terminology
 
     chosen = [glossary.id for glossary in attached_glossaries(library, project.id)]
-    return Terminology(library, chosen, project.job.source_language, project.job.target_language)
+    return Terminology(library, chosen, *project.job.languages)
 
 
 def attach_memory(
@@ -139,7 +138,7 @@ def attach_memory(
     if not 0 <= penalty <= MAX_PENALTY:
         raise DragomanError("projects.penalty-range", highest=MAX_PENALTY)
     with library.transaction():
-        owners.use_memory(library, project.claimant, memory_id, penalty, write=write, share=share)
+        owners.use_memory(library, project.id, memory_id, penalty, write=write, share=share)
         return log_change(library, project.id, layout=True)
 
 
@@ -156,7 +155,7 @@ def attach_glossary(
 ) -> Changed:
     """Attach a glossary after the others, or before them. One that is attached already moves there."""
     with library.transaction():
-        owners.use_glossary(library, project.claimant, glossary_id, first=first, share=share)
+        owners.use_glossary(library, project.id, glossary_id, first=first, share=share)
         return log_change(library, project.id, layout=True)
 
 
@@ -171,8 +170,8 @@ def written_memory(library: Library, project: Project) -> int:
     memories = attached_memories(library, project.id)
     if memories and memories[0].written:
         return memories[0].id
-    memory_id = owners.new_memory(library, project.claimant, project.name)
-    owners.use_memory(library, project.claimant, memory_id, penalty=0, write=True, share=False)
+    memory_id = owners.new_memory(library, project.id, project.name)
+    owners.use_memory(library, project.id, memory_id, penalty=0, write=True, share=False)
     return memory_id
 
 
@@ -190,5 +189,5 @@ def own_glossary(library: Library, project: Project, name: str) -> int:
 
     with library.transaction():
         glossary_id = create_glossary(library, free_name(library, name)).id
-        owners.record_owner(library, project.claimant, "glossary_id", glossary_id)
+        owners.record_owner(library, project.id, "glossary_id", glossary_id)
     return glossary_id

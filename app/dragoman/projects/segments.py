@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -141,6 +142,22 @@ def row(library: Library, segment_id: int) -> Row:
     if found := next(rows(library, [segment_id]), None):
         return found
     raise DragomanError("projects.no-such-segment", segment_id=segment_id)
+
+
+def select_in_project(
+    library: Library,
+    project_id: int,
+    columns: str,
+    condition: str = "1",
+    *values: object,
+    table: str = "shown_segments",
+) -> sqlite3.Cursor:
+    """Query the segments `s` of a project's documents `d`. An ORDER BY or GROUP BY may follow the condition."""
+    query = f"""
+        SELECT {columns} FROM documents AS d CROSS JOIN {table} AS s ON s.document_id = d.id
+        WHERE d.project_id = ? AND d.shown AND {condition}
+    """
+    return library.connection.execute(query, (project_id, *values))
 
 
 def neighbour(library: Library, segment: Row, *, after: bool) -> Row | None:

@@ -8,16 +8,15 @@ from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import kept_memories
-from dragoman.projects.segments import Row, rows
+from dragoman.projects.segments import Row, rows, select_in_project
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
 
 WITHDRAWN = "projects.match-withdrawn"  # the code of the reason on a segment whose draft was emptied
 
 _UNTOUCHED = """
-    SELECT s.id FROM documents AS d CROSS JOIN segments AS s ON s.document_id = d.id
-    WHERE d.project_id = ? AND d.shown AND NOT touched AND (origin = 'memory' AND match < 100 OR instr(reason, ?))
-        AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(s.source, value))
+    NOT touched AND (origin = 'memory' AND match < 100 OR instr(reason, ?))
+    AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(s.source, value))
 """
 
 
@@ -45,14 +44,16 @@ def outdated_drafts(
     from dragoman.memory.score import ComparableSource
 
     project = get_project(library, project_id)
-    languages = project.job.source_language, project.job.target_language
+    languages = project.job.languages
     by_words = defaultdict(list)
     clues = set()  # a word that any source made of the same words has
     for source, target in changed:
         wording = ComparableSource(source, languages[0])
         by_words[tuple(wording.folded)].append((source, target))
         clues.add(max(set(wording.words) - set(wording.values()), key=len, default=""))
-    found = library.connection.execute(_UNTOUCHED, (project_id, WITHDRAWN, json.dumps(list(clues))))
+    found = select_in_project(
+        library, project_id, "s.id", _UNTOUCHED, WITHDRAWN, json.dumps(list(clues)), table="segments"
+    )
     for row in list(rows(library, [segment_id for (segment_id,) in found])):
         models = by_words.get(tuple(ComparableSource(row.source, languages[0]).folded), ())
         if row.origin is Origin.REPEAT or not any(_is_made_from(row, *model, languages) for model in models):

@@ -18,7 +18,7 @@ def project_corpus(library: Library, project: Project, *, drafts: bool = False) 
         CorpusSegment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id, provenance)
         for row in rows(library, segment_ids(library, project.id))
     ]
-    return Corpus(project.job.source_language, project.job.target_language, segments)
+    return Corpus(*project.job.languages, segments)
 
 
 def project_terms(project: Project, source: str, target: str) -> tuple[Term, Term]:

@@ -13,9 +13,10 @@ from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.operations.segments import edit_segment, segment_of
+from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
-from dragoman.projects.edits import comments, editing, split_merge, undoing
+from dragoman.projects.edits import comments, editing, split_merge
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of, translated_predecessors
@@ -195,8 +196,8 @@ def dismiss(
 def undo(name: Name) -> None:
     """Take back the latest edit, whether it was made here or in the window."""
     with opened(name) as (library, project):
-        label = undoing.next_steps(library, project.id)[0]
-        undoing.undo(library, project.id)
+        label = steps.next_steps(library, project.id)[0]
+        steps.undo(library, project.id)
     print(f"Undone: {label}")
 
 
@@ -204,8 +205,8 @@ def undo(name: Name) -> None:
 def redo(name: Name) -> None:
     """Make again the edit that was last undone."""
     with opened(name) as (library, project):
-        label = undoing.next_steps(library, project.id)[1]
-        undoing.redo(library, project.id)
+        label = steps.next_steps(library, project.id)[1]
+        steps.redo(library, project.id)
     print(f"Redone: {label}")
 
 

@@ -18,8 +18,9 @@ from dragoman.gui.messages import Offer, banner_of, guarded
 from dragoman.library.database import Library
 from dragoman.operations.editor.edits import run_edit
 from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.projects import steps
 from dragoman.projects.changes import Changed
-from dragoman.projects.edits import editing, replacing, split_merge, undoing
+from dragoman.projects.edits import editing, replacing, split_merge
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
@@ -277,7 +278,7 @@ class EditorCommands(QObject):
         """Undo or redo a step that is stored in the library."""
         self._session.end_typing()
         library, project_id = self._session.library, self._session.project.id
-        undoable, redoable = undoing.next_steps(library, project_id)
+        undoable, redoable = steps.next_steps(library, project_id)
         if not (step := redoable if is_redo else undoable):
             self._session.hint(tr("There is nothing to redo") if is_redo else tr("There is nothing to undo"))
             return
@@ -287,8 +288,8 @@ class EditorCommands(QObject):
                 self._grid.jump(changed.segments[0])
             self._session.hint(tr("Redone: {step}", step=step) if is_redo else tr("Undone: {step}", step=step))
 
-        size = undoing.next_size(library, project_id, undone=is_redo)
-        title, edit = (tr("Redoing"), undoing.redo) if is_redo else (tr("Undoing"), undoing.undo)
+        size = steps.next_size(library, project_id, undone=is_redo)
+        title, edit = (tr("Redoing"), steps.redo) if is_redo else (tr("Undoing"), steps.undo)
         self._edit(title, size, partial(edit, project_id=project_id), show)
 
     def _search(self) -> Search:

@@ -20,7 +20,7 @@ from dragoman.gui.widgets import button, column, label, pop_up, row, yielding
 from dragoman.gui.wording import capitalised, sentence
 from dragoman.operations.editor.marks import Look, tracked, whole
 from dragoman.operations.editor.revision import RevisionService
-from dragoman.projects.drafts.fixing import accept, is_as_it_was, subject_of
+from dragoman.projects.drafts.fixing import accept, is_as_it_was, translation_to_change
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
 
@@ -124,7 +124,7 @@ class Proposals(QWidget):
         """Return the current segment with its typing saved. Fail if it has no translation to work on."""
         self._session.begin_step()
         segment = self._grid.require_editable()
-        subject_of(segment)
+        translation_to_change(segment)
         return segment
 
     def _show_text(self, text: str, closing: str) -> None:

@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits.editing import save_target
-from dragoman.projects.edits.undoing import latest_step, undo
+from dragoman.projects.steps import latest_step, undo
 from dragoman.text.tagged import Text
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.assistance.rewrite_goals import RewriteGoal
 from dragoman.library.database import Library
 from dragoman.pipeline.job import EngineChoice
-from dragoman.projects.drafts.fixing import open_reviser, subject_of
+from dragoman.projects.drafts.fixing import open_reviser, translation_to_change
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
@@ -30,10 +30,10 @@ class RevisionService:
         self._reviser: Reviser | None = None
 
     def fix(self, segment: Row, fault: Finding) -> "Outcome":
-        return self._outcome(lambda reviser: reviser.fixes([(subject_of(segment), fault)]))
+        return self._outcome(lambda reviser: reviser.fixes([(translation_to_change(segment), fault)]))
 
     def rewrite(self, segment: Row, goal: RewriteGoal) -> "Outcome":
-        return self._outcome(lambda reviser: reviser.rewrites([subject_of(segment)], goal))
+        return self._outcome(lambda reviser: reviser.rewrites([translation_to_change(segment)], goal))
 
     def _outcome(self, ask: "Callable[[Reviser], Iterator[tuple[int, Outcome]]]") -> "Outcome":
         from dragoman.projects.drafts.preparing import missing_models

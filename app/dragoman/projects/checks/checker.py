@@ -26,16 +26,13 @@ class ProjectChecker(Checker):
 
     def verdicts(self, segments: Sequence[Row]) -> list[Verdict]:
         """Judge the segments anew. What the checks of the whole job said of an unchanged target still stands."""
-        subjects = [
-            TranslationToCheck(
-                it.source, it.target, it.max_length, it.key, tuple(f for f in it.verdict.findings if f.from_drafting)
-            )
-            for it in segments
-        ]
+        subjects = []
+        for segment in segments:
+            notes = tuple(finding for finding in segment.verdict.findings if finding.from_drafting)
+            subjects.append(TranslationToCheck(segment.source, segment.target, segment.max_length, segment.key, notes))
+        judged = verdicts_on(subjects, self._scores(segments), self, self.notify)
         verdicts = []
-        for segment, new in zip(
-            segments, verdicts_on(subjects, self._scores(segments), self, self.notify), strict=True
-        ):
+        for segment, new in zip(segments, judged, strict=True):
             standing = (finding for finding in segment.verdict.findings if check_of(finding).scope is CheckScope.JOB)
             verdicts.append(Verdict((*new.findings, *standing), new.risk))
         return verdicts
@@ -61,13 +58,8 @@ class ProjectChecker(Checker):
         due = [segment for segment in segments if self.scoring and has_risk(segment.source, segment.target)]
         if due and self._scorer.is_installed:
             thresholds = self._scorer.thresholds()
-            due = [
-                each
-                for each in due
-                if self.rescores
-                or each.risk is None
-                or scores[each.id].flagged != (each.risk >= thresholds[each.origin.is_machine])
-            ]
+            if not self.rescores:
+                due = [each for each in due if _is_outdated(each, thresholds[each.origin.is_machine])]
             items = [TranslationToScore(segment.source, segment.target, segment.origin.is_machine) for segment in due]
             fresh = zip(due, scores_if_possible(self._scorer, items, self.notify), strict=True)
             scores |= {segment.id: score for segment, score in fresh if score.risk is not None}
@@ -77,3 +69,8 @@ class ProjectChecker(Checker):
 def _stored_score(segment: Row) -> Score:
     findings = tuple(finding for finding in segment.verdict.findings if finding.check == "risk")
     return Score(segment.risk, bool(findings), findings)
+
+
+def _is_outdated(segment: Row, threshold: float) -> bool:
+    """Tell whether a segment has no risk yet, or was flagged by another threshold."""
+    return segment.risk is None or _stored_score(segment).flagged != (segment.risk >= threshold)

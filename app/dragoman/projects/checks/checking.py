@@ -12,8 +12,8 @@ from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.filtering import document_ids
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, open_terminology
-from dragoman.projects.segments import Row, digest, pack_findings, row, rows
-from dragoman.projects.steps import step
+from dragoman.projects.segments import Row, digest, pack_findings, rows, select_in_project
+from dragoman.projects.steps import segment_step
 from dragoman.quality.checks import all_checks, check_of, is_dismissable, is_flagging
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
@@ -59,19 +59,14 @@ def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool 
     """Dismiss a finding through all later edits and checks, wherever in the target it moves. `again` restores it."""
     if not again and not is_dismissable(finding):
         raise DragomanError("projects.undismissable")
-    with library.transaction() as connection:
-        segment = row(library, segment_id)
-        (packed,) = connection.execute("SELECT dismissed FROM segments WHERE id = ?", (segment_id,)).fetchone()
+    label = Message("projects.step.restore-finding" if again else "projects.step.dismiss-finding")
+    with segment_step(library, segment_id, label) as (edit, segment):
+        (packed,) = library.connection.execute("SELECT dismissed FROM segments WHERE id = ?", (segment_id,)).fetchone()
         keys = [other for other in json.loads(packed) if other != finding.key]
         if not again:
             keys.append(finding.key)
-        with step(
-            library,
-            segment.project_id,
-            Message("projects.step.restore-finding") if again else Message("projects.step.dismiss-finding"),
-        ) as edit:
-            counts = _counts(segment.verdict.findings, keys)
-            edit.update("segments", segment_id, dismissed=json.dumps(keys, ensure_ascii=False), **counts)
+        counts = _counts(segment.verdict.findings, keys)
+        edit.update("segments", segment_id, dismissed=json.dumps(keys, ensure_ascii=False), **counts)
     return edit.changed
 
 
@@ -130,8 +125,7 @@ def checker_of(
 
     terminology = open_terminology(library, project) if attached_glossaries(library, project.id) else None
     job, clauses = project.job, clause_numbers(library, project.id)
-    languages = job.source_language, job.target_language
-    return ProjectChecker(*languages, terminology, job.brief.formality, clauses, notify=notify, scoring=scoring)
+    return ProjectChecker(*job.languages, terminology, job.brief.formality, clauses, notify=notify, scoring=scoring)
 
 
 def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
@@ -145,13 +139,10 @@ def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
 
 def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]:
     """Return the segments with an undismissed error, warning or misspelling by check, the commonest first."""
-    query = """
-        SELECT s.id FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
-        WHERE d.project_id = ? AND d.shown AND is_checked AND findings != '[]'
-            AND (errors OR s.warnings OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(findings, value)))
-    """
+    failing = """is_checked AND findings != '[]'
+        AND (errors OR s.warnings OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(findings, value)))"""
     openings = [f'["{check.name}.' for check in all_checks() if check.notes_need_a_look]
-    ids = [segment_id for (segment_id,) in library.connection.execute(query, (project_id, json.dumps(openings)))]
+    ids = [each for (each,) in select_in_project(library, project_id, "s.id", failing, json.dumps(openings))]
     failures = defaultdict(list)
     for segment in rows(library, ids):
         for check in {each.check for each in to_look_at(segment)}:

@@ -1,5 +1,6 @@
 """Flags with a meaning: a random sample of drafts to read closely, and the threshold that its edits set."""
 
+import json
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.checks.checking import record_verdicts
 from dragoman.projects.history import first_draft
 from dragoman.projects.project import Project
-from dragoman.projects.segments import rows
+from dragoman.projects.segments import rows, select_in_project
 from dragoman.quality import flagging
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, ReviewedDraft, edit_rate, sample_to_review
 from dragoman.quality.findings import Finding, Severity
@@ -77,7 +78,7 @@ def sampled_ids(project: Project) -> set[int]:
 
 def calibration_of(library: Library, project: Project) -> Calibration:
     """Record which of the sample's segments are confirmed by now, and return how far the calibration has come."""
-    sample, languages, scorer = _sample(project), _languages(project), flagging.scorer_name()
+    sample, languages, scorer = _sample(project), project.job.languages, flagging.scorer_name()
     changes: dict[str, ReviewedDraft | None] = {}
     unread = []
     for row in rows(library, sorted(sample)):
@@ -98,7 +99,7 @@ def reading_costs(library: Library, project: Project, shares: Iterable[float | N
     """Return how much would be flagged for each share of serious errors that may be missed."""
     drafts, costs = _drafts(library, project), []
     for share in shares:
-        threshold = flagging.draft_threshold(_languages(project), share, flagging.scorer_name())
+        threshold = flagging.draft_threshold(project.job.languages, share, flagging.scorer_name())
         flagged = [draft for draft in drafts if draft.errors or draft.risk >= threshold]
         costs.append(
             ReadingCost(share, len(flagged), len(flagged) / max(len(drafts), 1), sum(it.words for it in flagged))
@@ -109,7 +110,7 @@ def reading_costs(library: Library, project: Project, shares: Iterable[float | N
 def adapt_flags(library: Library, project: Project) -> Changed:
     """Flag the untouched drafts by the threshold as it is now, after a new choice of share or more of the sample."""
     calibration_of(library, project)
-    threshold = flagging.draft_threshold(_languages(project), flagging.missed_share(), flagging.scorer_name())
+    threshold = flagging.draft_threshold(project.job.languages, flagging.missed_share(), flagging.scorer_name())
     due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
     risky = Finding.of(Message("risk.high.threshold"), Severity.WARNING)
     verdicts = ((row, row.verdict.renewed("risk", [risky] if due[row.id] else [])) for row in rows(library, list(due)))
@@ -117,22 +118,14 @@ def adapt_flags(library: Library, project: Project) -> Changed:
 
 
 def _drafts(library: Library, project: Project) -> list[_Draft]:
-    machines = [origin for origin in Origin if origin.is_machine]
-    query = f"""
-        SELECT s.id, risk, words, errors, instr(findings, '[\"risk.high\"') > 0
-        FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
-        WHERE d.project_id = ? AND d.shown AND status = ? AND is_checked AND risk IS NOT NULL AND NOT touched
-            AND origin IN ({", ".join("?" * len(machines))})
-        ORDER BY s.id
-    """
-    return [_Draft(*found) for found in library.connection.execute(query, (project.id, Status.DRAFT, *machines))]
+    machines = json.dumps([origin for origin in Origin if origin.is_machine])
+    columns = """s.id, risk, words, errors, instr(findings, '["risk.high"') > 0"""
+    condition = """status = 'draft' AND is_checked AND risk IS NOT NULL AND NOT touched
+        AND origin IN (SELECT value FROM json_each(?)) ORDER BY s.id"""
+    return [_Draft(*found) for found in select_in_project(library, project.id, columns, condition, machines)]
 
 
 def _sample(project: Project) -> dict[int, float]:
     """Return each sampled segment's risk as it was when it was drawn."""
     drawn = SAMPLE.of(flagging.scorer_name()).get(project.uid)
     return {int(segment_id): risk for segment_id, risk in drawn.items()}
-
-
-def _languages(project: Project) -> tuple[str, str]:
-    return project.job.source_language, project.job.target_language

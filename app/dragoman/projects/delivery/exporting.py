@@ -214,4 +214,4 @@ def _save_job_tmx(
             )
     if not entries:
         raise DragomanError("projects.nothing-confirmed", project=project.name)
-    export_rows(entries.values(), (project.job.source_language, project.job.target_language), path, replace=replace)
+    export_rows(entries.values(), project.job.languages, path, replace=replace)

@@ -20,7 +20,7 @@ from dragoman.projects.documents import ProjectDocument, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.project import Project
-from dragoman.projects.segments import rows
+from dragoman.projects.segments import rows, select_in_project
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -152,10 +152,6 @@ def _having(library: Library, project: Project, documents: Sequence[int], **cond
     return [each for it in documents for each in segment_ids(library, project.id, Filter(it, **conditions))]
 
 
-def _last_edit(library: Library, project_id: int) -> tuple[object, ...]:
+def _last_edit(library: Library, project_id: int) -> object:
     """Return something that differs after any change of a target, and not after a check."""
-    query = """
-        SELECT max(s.revision), sum(s.revision) FROM documents AS d CROSS JOIN segments AS s ON s.document_id = d.id
-        WHERE d.project_id = ? AND d.shown
-    """
-    return tuple(library.connection.execute(query, (project_id,)).fetchone())
+    return select_in_project(library, project_id, "max(s.revision), sum(s.revision)", table="segments").fetchone()

@@ -79,8 +79,7 @@ def written_into(
         if translation := joined(unit, parts):
             translations[unit.address] = translation
         ids[unit.address] = [each.id for each in group]
-    languages = project.job.source_language, project.job.target_language
-    data, faults = translated_file(original, translations, *languages, linked_anchors)
+    data, faults = translated_file(original, translations, *project.job.languages, linked_anchors)
     findings = {each: found for address, found in findings_by_unit(faults).items() for each in ids.get(address, ())}
     written = translations.keys() - {fault.address for fault in faults if fault.code == UNWRITTEN}
     placed = {each for address in written for each in ids[address]} if original.holds_comments else set()

@@ -47,7 +47,7 @@ def open_reviser(
             models.close()
 
 
-def subject_of(segment: Row) -> "TranslationToChange":
+def translation_to_change(segment: Row) -> "TranslationToChange":
     """Return a segment's translation as the LLM is asked about it, or refuse one that cannot be changed."""
     from dragoman.assistance.versions import TranslationToChange
 

@@ -22,7 +22,7 @@ def missing_models(job: Job) -> list[CatalogueEntry]:
     named = job.models if job.uses_models else ()
     missing = [entry_for(name) for name in named if not (Path(name).exists() or find_installed(name))]
     if _leaves_nmt_open(job):
-        missing += downloads(job.source_language, job.target_language)
+        missing += downloads(*job.languages)
     return list(dict.fromkeys(missing + companions()))
 
 
@@ -38,7 +38,7 @@ def install_offered(
 
     if _leaves_nmt_open(job) and any(entry.id != ENCODER for entry in offered):
         try:
-            route(job.source_language, job.target_language, (), trial_translation, progress, notify, consent)
+            route(*job.languages, (), trial_translation, progress, notify, consent)
         except Cancelled:
             if not unoffered:
                 raise
@@ -47,12 +47,12 @@ def install_offered(
 
 def _leaves_nmt_open(job: Job) -> bool:
     """Tell whether the job may need an NMT model and names none."""
-    if same_language(job.source_language, job.target_language):
+    if same_language(*job.languages):
         return False
     if job.engine is EngineChoice.NMT:
         return job.uses_models and ModelKind.NMT not in map(kind_of, job.models)
     if job.engine is EngineChoice.LLM or job.models or not job.uses_models:
         return False
     # With an LLM at hand, the pipeline does without an NMT model that is not installed.
-    llm = allowed_server(job.policy) or choose_llm(job.source_language, job.target_language, (), trial_translation)
+    llm = allowed_server(job.policy) or choose_llm(*job.languages, (), trial_translation)
     return llm is None

@@ -193,12 +193,8 @@ def _store(library: Library, segment_id: int, draft: Draft, target: Text, revisi
     columns = target_columns(target) | verdict_columns(target, draft.verdict, dismissed)
     if _is_trial(draft.origin, draft.reason):
         columns["checked"] = None
-    columns |= {
-        "status": draft.status,
-        "origin": draft.origin,
-        "match": draft.match,
-        "reason": pack_message(draft.reason),
-    }
+    columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match}
+    columns["reason"] = pack_message(draft.reason)
     if had_target(library, segment_id, target):
         # A person has cleared this very text, so only a person may confirm it again.
         columns["status"] = Status.DRAFT

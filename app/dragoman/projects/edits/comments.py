@@ -6,9 +6,9 @@ from itertools import groupby
 
 from dragoman.formats.units import Remark
 from dragoman.library.database import Library
+from dragoman.library.rows import read_row
 from dragoman.projects.changes import Changed
-from dragoman.projects.segments import row
-from dragoman.projects.steps import step
+from dragoman.projects.steps import Step, segment_step
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -43,26 +43,26 @@ def client_comments(library: Library, document_id: int) -> dict[int, tuple[Remar
 def add_comment(library: Library, segment_id: int, text: str, *, for_client: bool = False) -> Changed:
     if not text.strip():
         raise DragomanError("projects.empty-comment")
-    with (
-        library.transaction(),
-        step(library, row(library, segment_id).project_id, Message("projects.step.comment")) as edit,
-    ):
-        signed = {"author": edit.author, "created": time.time()}
-        edit.insert("comments", {"segment_id": segment_id, "text": text, "for_client": for_client, **signed})
-        edit.segments[segment_id] = None
+    with segment_step(library, segment_id, Message("projects.step.comment")) as (edit, _):
+        insert_comment(edit, segment_id, Remark(text, edit.author), for_client=for_client)
     return edit.changed
+
+
+def insert_comment(edit: Step, segment_id: int, comment: Remark, *, for_client: bool = False) -> None:
+    signed = {"author": comment.author, "created": time.time()}
+    edit.insert("comments", {"segment_id": segment_id, "text": comment.text, "for_client": for_client, **signed})
+    edit.report(segment_id)
 
 
 def change_comment(library: Library, comment_id: int, text: str, *, for_client: bool = False) -> Changed:
     """Change a comment. An empty text deletes it."""
-    with library.transaction() as connection:
-        found = connection.execute("SELECT segment_id FROM comments WHERE id = ?", (comment_id,)).fetchone()
-        if not found:
+    with library.transaction():
+        if not (comment := read_row(library, "comments", comment_id)):
             raise DragomanError("projects.comment-deleted")
-        with step(library, row(library, found[0]).project_id, Message("projects.step.edit-comment")) as edit:
+        with segment_step(library, comment["segment_id"], Message("projects.step.edit-comment")) as (edit, segment):
             if text.strip():
                 edit.update("comments", comment_id, text=text, for_client=for_client)
             else:
                 edit.delete("comments", comment_id)
-            edit.segments[found[0]] = None
+            edit.report(segment.id)
     return edit.changed

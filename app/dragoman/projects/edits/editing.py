@@ -12,7 +12,7 @@ from dragoman.projects.history import had_target
 from dragoman.projects.offers import offers_of
 from dragoman.projects.repeats import is_propagated, kept_drafts, outdated_translations, propagate, segments_with_source
 from dragoman.projects.segments import Row, digest, row, rows
-from dragoman.projects.steps import Step, step, target_columns
+from dragoman.projects.steps import Step, segment_step, step, target_columns
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -44,7 +44,7 @@ def save_target(
     typing = origin is Origin.PERSON
     with library.transaction():
         segment = editable(row(library, segment_id))
-        label = Message("projects.step.typing") if typing else Message("projects.step.apply-suggestion")
+        label = Message("projects.step.typing" if typing else "projects.step.apply-suggestion")
         with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
                 # The memory offers a segment its own earlier translation too, which is no new start.
@@ -63,15 +63,14 @@ def confirm(
     reviewed: bool = False,
 ) -> Changed:
     """Confirm the segment, with this target if one is given: it enters the memory and goes to its repeats."""
-    with library.transaction():
-        segment = editable(row(library, segment_id))
+    with segment_step(library, segment_id, Message("projects.step.confirm")) as (edit, segment):
+        editable(segment)
         if (segment.target if target is None else target).is_blank:
             raise DragomanError("projects.confirm-empty")
-        with step(library, segment.project_id, Message("projects.step.confirm")) as edit:
-            if target is not None and target != segment.target:
-                edit.write(segment, target)
-                segment = row(library, segment_id)
-            confirm_rows(edit, [segment], Status.REVIEWED if reviewed else Status.CONFIRMED, propagation)
+        if target is not None and target != segment.target:
+            edit.write(segment, target)
+            segment = row(library, segment_id)
+        confirm_rows(edit, [segment], Status.REVIEWED if reviewed else Status.CONFIRMED, propagation)
     return edit.changed
 
 
@@ -82,13 +81,8 @@ def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, r
     def act(edit: Step, batch: list[Row]) -> None:
         confirm_rows(edit, [it for it in batch if it.status is not Status.LOCKED and not it.target.is_blank], status)
 
-    return _edit_in_batches(
-        library,
-        project_id,
-        ids,
-        Message("projects.step.mark-reviewed") if reviewed else Message("projects.step.confirm"),
-        act,
-    )
+    label = Message("projects.step.mark-reviewed" if reviewed else "projects.step.confirm")
+    return _edit_in_batches(library, project_id, ids, label, act)
 
 
 def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:

@@ -28,9 +28,8 @@ def replace_all(
         if segment.status is not Status.LOCKED and target != segment.target:
             edit.write(segment, target)
 
-    return edit_each(
-        library, project_id, [each for each in found if each in chosen], Message("projects.step.replace"), act
-    )
+    ids = [each for each in found if each in chosen]
+    return edit_each(library, project_id, ids, Message("projects.step.replace"), act)
 
 
 def replaced(target: Text, search: Search, new: str) -> Text:

@@ -7,8 +7,8 @@ from dragoman.projects.counting import count_words
 from dragoman.projects.documents import stored_units
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.offers import merge_offers, offers_of, pack_offers, split_offers
-from dragoman.projects.segments import Row, neighbour, repeat_of, row
-from dragoman.projects.steps import Step, step
+from dragoman.projects.segments import Row, neighbour, repeat_of
+from dragoman.projects.steps import Step, segment_step
 from dragoman.text.spans import Span, Spans
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Tag, TagKind, Text
@@ -18,9 +18,8 @@ from dragoman_messages.message import Message
 
 def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
     """Cut before the character at this offset of the source's plain text. The target stays with the first part."""
-    with library.transaction():
-        segment = editable(row(library, segment_id))
-        unit = _unit(library, segment)
+    with segment_step(library, segment_id, Message("projects.step.split")) as (edit, segment):
+        unit = _unit(library, editable(segment))
         spans = Spans(unit.source, unit.divisible)
         parts = spans.between([spans.position(segment.span, max(offset, 0))], segment.span)
         if len(parts) != 2:
@@ -28,45 +27,40 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
         first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
         target = _renumbered(segment.target, unit, segment.span, parts[0])
         head, tail = map(pack_offers, split_offers(offers_of(segment), count_words(spans.segment(parts[0]))))
-        with step(library, segment.project_id, Message("projects.step.split")) as edit:
-            # The second part gets a letter, or else the numbers that an earlier merge took in.
-            numbers = _numbers_taken(library, segment)
-            _reshape(edit, segment, first | {"offered": head, "numbers": min(numbers, 1)}, target, Origin.PERSON)
-            place = {"document_id": segment.document_id, "unit": segment.unit}
-            second_id = edit.insert("segments", place | second | {"offered": tail, "numbers": max(numbers - 1, 0)})
-            edit.segments[second_id] = None
-            second_start = len(segment.source.plain) - len(spans.segment(parts[1]).plain)
-            for mark in segment.marks:
-                if mark.in_source and (span := mark.span_in(segment.source.plain)) and span[0] >= second_start:
-                    edit.update("marks", mark.id, segment_id=second_id)
+        # The second part gets a letter, or else the numbers that an earlier merge took in.
+        numbers = _numbers_taken(library, segment)
+        _reshape(edit, segment, first | {"offered": head, "numbers": min(numbers, 1)}, target, Origin.PERSON)
+        place = {"document_id": segment.document_id, "unit": segment.unit}
+        second_id = edit.insert("segments", place | second | {"offered": tail, "numbers": max(numbers - 1, 0)})
+        second_start = len(segment.source.plain) - len(spans.segment(parts[1]).plain)
+        for mark in segment.marks:
+            if mark.in_source and (span := mark.span_in(segment.source.plain)) and span[0] >= second_start:
+                edit.update("marks", mark.id, segment_id=second_id)
     return edit.changed
 
 
 def merge_with_next(library: Library, segment_id: int) -> Changed:
     """Merge a segment with the next. Their targets are joined, and so are their comments, marks and history."""
-    with library.transaction() as connection:
-        first = editable(row(library, segment_id))
-        second = neighbour(library, first, after=True)
+    with segment_step(library, segment_id, Message("projects.step.merge")) as (edit, first):
+        second = neighbour(library, editable(first), after=True)
         unit = _unit(library, first)
         if second is None or second.unit != first.unit:
             raise DragomanError("projects.cannot-merge")
         editable(second)
         spans = Spans(unit.source, unit.divisible)
         (span,) = spans.between([], Span(first.span.start, second.span.end))
-        with step(library, first.project_id, Message("projects.step.merge")) as edit:
-            origin = first.origin if first.origin is second.origin else Origin.PERSON
-            columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
-            columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
-            columns["numbers"] = _numbers_taken(library, first) + _numbers_taken(library, second)
-            _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
-            edit.write(second, Text())
-            for table in ("comments", "marks", "history"):
-                for (moved,) in connection.execute(
-                    f"SELECT id FROM {table} WHERE segment_id = ?", (second.id,)
-                ).fetchall():
-                    edit.update(table, moved, segment_id=first.id)
-            edit.delete("drafts", second.id)
-            edit.delete("segments", second.id)
+        origin = first.origin if first.origin is second.origin else Origin.PERSON
+        columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
+        columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
+        columns["numbers"] = _numbers_taken(library, first) + _numbers_taken(library, second)
+        _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
+        edit.write(second, Text())
+        for table in ("comments", "marks", "history"):
+            query = f"SELECT id FROM {table} WHERE segment_id = ?"
+            for (moved,) in library.connection.execute(query, (second.id,)).fetchall():
+                edit.update(table, moved, segment_id=first.id)
+        edit.delete("drafts", second.id)
+        edit.delete("segments", second.id)
     return edit.changed
 
 

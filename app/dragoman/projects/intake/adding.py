@@ -1,20 +1,20 @@
 """Taking a client's file into a project, for the first time or as a new version."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import NamedTuple
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, naming, read_file, read_stored
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
-from dragoman.library.rows import insert, update
-from dragoman.pipeline.files.file_segments import FileSegment, segments_of
+from dragoman.library.rows import insert
+from dragoman.pipeline.files.file_segments import segments_of
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
@@ -23,19 +23,19 @@ from dragoman.projects.documents import (
     ProjectDocument,
     find_document,
     list_documents,
+    show_as_last,
     store_units,
     stored_units,
 )
-from dragoman.projects.edits.split_merge import source_columns
 from dragoman.projects.files import FileRole, delete_file, file_bytes, give_role, storable, store_file
 from dragoman.projects.intake.outcome import NotAVersionError, Updated, outcome
 from dragoman.projects.intake.rereading import match_new_reading, reads_as_stored
 from dragoman.projects.intake.revising import match_new_version
-from dragoman.projects.intake.segmenting import rules_of, segmenter_of
+from dragoman.projects.intake.segmenting import Segmenter
 from dragoman.projects.intake.versions import EarlierVersion, NewSegment, NewVersion, last_edit
 from dragoman.projects.project import Project
 from dragoman.projects.review.references import REFERENCE
-from dragoman.projects.steps import step, target_columns
+from dragoman.projects.steps import step
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, to_json
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -45,6 +45,12 @@ _STORED_AT_ONCE = 250
 # A trial saves nothing, so of these failures it tells only the cause.
 _CAUSES = {"formats.result-unreadable": "projects.trial-unreadable", "formats.result-differs": "projects.trial-differs"}
 _LEAST_IN_COMMON = 0.2  # of the shorter version's characters
+
+
+class _ExaminedFile(NamedTuple):
+    original: Original
+    name: str  # that the document is to have
+    warnings: list[Message]
 
 
 def add_file(
@@ -75,20 +81,18 @@ def add_original(
     """Add a file that has been read already. See `add_file`."""
     name = storable(name or original.name)
     _check_name(library, project, name)
-    warnings = _examine(project, original, name, progress, notify)
-    segments = segments_of(original, project.job.source_language, rules_of(library, project.id))
+    file = _examine(project, original, name, progress, notify)
+    segmenter = Segmenter(library, project)
+    segments = segments_of(original, project.job.source_language, segmenter.rules)
     if not segments and package is None:
-        raise DragomanError("projects.no-text-but-warnings" if warnings else "projects.no-text", warnings=warnings)
-    carried = [NewSegment(_fresh_columns(project, segment)) for segment in segments]
-    with _hidden_document(library, project, original, name, warnings, package) as document_id:
-        _store_segments(library, document_id, segments, carried, progress)
-        with library.transaction() as connection:
-            _check_name(library, project, name)
-            query = "SELECT count(*) FROM documents WHERE project_id = ?"
-            (position,) = connection.execute(query, (project.id,)).fetchone()
-            update(library, "documents", document_id, {"shown": True, "position": position})
-            give_role(library, document_id, FileRole.ORIGINAL)
-            log_change(library, project.id, layout=True)
+        code = "projects.no-text-but-warnings" if file.warnings else "projects.no-text"
+        raise DragomanError(code, warnings=file.warnings)
+    version = NewVersion(segments, [NewSegment(segmenter.columns(segment)) for segment in segments])
+    with _hidden_document(library, project, file, package, version, progress) as document_id, library.transaction():
+        _check_name(library, project, name)
+        show_as_last(library, project.id, document_id)
+        give_role(library, document_id, FileRole.ORIGINAL)
+        log_change(library, project.id, layout=True)
     return find_document(library, project.id, name)
 
 
@@ -129,13 +133,11 @@ def update_original(
     _check_name(library, project, name, document)
     if not force:
         _refuse_review_file(library, document, original)
-    warnings = _examine(project, original, name, progress, notify)
-    segmenter = segmenter_of(library, project)
+    file = _examine(project, original, name, progress, notify)
+    segmenter = Segmenter(library, project)
 
     def match(earlier: EarlierVersion) -> NewVersion:
-        matched = match_new_version(
-            earlier, original.units, segmenter, partial(_fresh_columns, project), keep_bounds=keep_bounds
-        )
+        matched = match_new_version(earlier, original.units, segmenter, keep_bounds=keep_bounds)
         if not matched.segments and not document.package:
             raise DragomanError("projects.no-text")
         if not force:
@@ -145,9 +147,7 @@ def update_original(
     # Otherwise, what this release reads otherwise would pass for the client's changes.
     with suppress(DragomanError):
         document = replace(document, id=read_again(library, project, document, progress, notify)[0].id)
-    return _replace(
-        library, project, document, original, name, warnings, match, Message("projects.step.update-document"), progress
-    )
+    return _replace(library, project, document, file, match, Message("projects.step.update-document"), progress)
 
 
 def read_again(
@@ -168,22 +168,9 @@ def read_again(
         raise DragomanError("projects.original-unreadable", error=error) from error
     if reads_as_stored(library, project, document, original):
         return document, original
-    segmenter = segmenter_of(library, project)
-    warnings = _examine(project, original, document.name, progress, no_notice)
-    match = partial(
-        match_new_reading, units=original.units, segmenter=segmenter, fresh=partial(_fresh_columns, project)
-    )
-    done = _replace(
-        library,
-        project,
-        document,
-        original,
-        document.name,
-        warnings,
-        match,
-        Message("projects.step.read-again"),
-        progress,
-    )
+    file = _examine(project, original, document.name, progress, no_notice)
+    match = partial(match_new_reading, units=original.units, segmenter=Segmenter(library, project))
+    done = _replace(library, project, document, file, match, Message("projects.step.read-again"), progress)
     if done.changed or done.added or done.removed:
         notify(Message("projects.read-otherwise", document=document.name, counts=done.counts))
     for lost in done.lost:
@@ -195,28 +182,27 @@ def _replace(
     library: Library,
     project: Project,
     document: ProjectDocument,
-    original: Original,
-    name: str,
-    warnings: list[Message],
+    file: _ExaminedFile,
     match: Callable[[EarlierVersion], NewVersion],
     label: Message,
     progress: Progress,
 ) -> Updated:
+    """Put a new version in a document's place, as one step."""
+
     def attempt() -> Updated | None:
         with library.snapshot():
             earlier = EarlierVersion(library, document)
-        segments, carried = match(earlier)
-        with _hidden_document(library, project, original, name, warnings, document.package) as document_id:
-            _store_segments(library, document_id, segments, carried, progress)
-            with step(library, project.id, label) as edit:
-                if last_edit(library, document) != earlier.last_edit:
-                    return None
-                edit.update("documents", document.id, shown=False)
-                _check_name(library, project, name)
-                edit.update("documents", document_id, shown=True, position=earlier.position)
-                give_role(library, document_id, FileRole.ORIGINAL)
-                edit.layout = True
-        return outcome(find_document(library, project.id, name), earlier, carried)
+        version = match(earlier)
+        hidden = _hidden_document(library, project, file, document.package, version, progress)
+        with hidden as document_id, step(library, project.id, label) as edit:
+            if last_edit(library, document) != earlier.last_edit:
+                return None
+            edit.update("documents", document.id, shown=False)
+            _check_name(library, project, file.name)
+            edit.update("documents", document_id, shown=True, position=earlier.position)
+            give_role(library, document_id, FileRole.ORIGINAL)
+            edit.layout = True
+        return outcome(find_document(library, project.id, file.name), earlier, version.carried)
 
     # What the translator types meanwhile must be carried too. If that goes on and on, the typing has to wait.
     if updated := attempt() or attempt():
@@ -242,16 +228,14 @@ def dry_run(original: Original, source_language: str, target_language: str) -> M
 
 
 def _check_name(library: Library, project: Project, name: str, replaced: ProjectDocument | None = None) -> None:
-    others = (
-        document for document in list_documents(library, project.id) if not replaced or document.id != replaced.id
-    )
-    if any(same_name(document.name, name) for document in others):
+    others = (each for each in list_documents(library, project.id) if not replaced or each.id != replaced.id)
+    if any(same_name(other.name, name) for other in others):
         raise DragomanError("projects.document-exists", name=name)
 
 
-def _examine(project: Project, original: Original, name: str, progress: Progress, notify: Notify) -> list[Message]:
-    """Refuse a file in other languages, try a delivery, and return the document's warnings."""
-    source, target = project.job.source_language, project.job.target_language
+def _examine(project: Project, original: Original, name: str, progress: Progress, notify: Notify) -> _ExaminedFile:
+    """Refuse a file in other languages, and try a delivery to learn the document's warnings."""
+    source, target = project.job.languages
     job_languages(original, source, target, notify)
     if original.bilingual and original.source_language and not same_language(original.source_language, source):
         raise DragomanError(
@@ -264,7 +248,47 @@ def _examine(project: Project, original: Original, name: str, progress: Progress
     progress(Message("projects.trying-delivery"), 1, 1)
     for warning in warnings:
         notify(warning.about(name))
-    return warnings
+    return _ExaminedFile(original, name, warnings)
+
+
+@contextmanager
+def _hidden_document(
+    library: Library,
+    project: Project,
+    file: _ExaminedFile,
+    package: PackageMember | None,
+    version: NewVersion,
+    progress: Progress,
+) -> Iterator[int]:
+    """Store a document out of sight and give its id. It is deleted at the end unless its file has a role by then."""
+    file_id = store_file(library, project.id, file.original.name, file.original.data)
+    try:
+        columns = {"id": file_id, "project_id": project.id, "name": file.name, "position": 0, "shown": False}
+        columns |= {"format": file.original.format.name, "warnings": json.dumps(list(map(to_json, file.warnings)))}
+        if package:
+            columns |= {"package_id": package.file_id, "package_member": package.name}
+        with library.transaction(background=True):
+            insert(library, "documents", columns)
+        _store_segments(library, file_id, version, progress)
+        yield file_id
+    finally:
+        with library.transaction(background=True):
+            delete_file(library, file_id, FileRole.UNFINISHED)
+
+
+def _store_segments(library: Library, document_id: int, version: NewVersion, progress: Progress) -> None:
+    segments, carried = version
+    unit_numbers: dict[str, int] = {}
+    numbered = [unit_numbers.setdefault(segment.unit.address, len(unit_numbers)) for segment in segments]
+    for start in range(0, len(segments), _STORED_AT_ONCE):
+        progress(Message("projects.importing"), start, len(segments))
+        batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
+        firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
+        with library.transaction(background=True):
+            store_units(library, document_id, {numbered[at]: segments[at].unit for at in firsts})
+            for at in batch:
+                carried[at].store(library, document_id, numbered[at])
+    progress(Message("projects.importing"), len(segments), len(segments))
 
 
 def _refuse_review_file(library: Library, document: ProjectDocument, original: Original) -> None:
@@ -294,64 +318,3 @@ def _refuse_other_text(document: ProjectDocument, earlier: EarlierVersion, match
     old_size = sum(len(old.columns["source"]) for old in earlier.segments)
     if common < _LEAST_IN_COMMON * min(old_size, sum(len(row.source.plain) for row in matched.segments)):
         raise NotAVersionError("projects.is-other-document", document=document.name)
-
-
-@contextmanager
-def _hidden_document(
-    library: Library,
-    project: Project,
-    original: Original,
-    name: str,
-    warnings: list[Message],
-    package: PackageMember | None,
-) -> Iterator[int]:
-    """Store a document out of sight and give its id. It is deleted at the end unless its file has a role by then."""
-    file_id = store_file(library, project.id, original.name, original.data)
-    try:
-        described = {"name": name, "format": original.format.name, "warnings": json.dumps(list(map(to_json, warnings)))}
-        place: dict[str, object] = {"id": file_id, "project_id": project.id, "position": 0, "shown": False}
-        if package:
-            place |= {"package_id": package.file_id, "package_member": package.name}
-        with library.transaction(background=True):
-            insert(library, "documents", described | place)
-        yield file_id
-    finally:
-        with library.transaction(background=True):
-            delete_file(library, file_id, FileRole.UNFINISHED)
-
-
-def _fresh_columns(project: Project, segment: FileSegment) -> dict[str, Any]:
-    """Return the columns of a segment that nobody has worked on here."""
-    columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
-    unit = segment.unit
-    if not segment.is_open:
-        status = Status.DRAFT if unit.status is Status.NEW else unit.status
-        columns |= {"touched": True, "status": status}
-        if unit.target and not unit.target.is_blank:
-            columns |= target_columns(unit.target) | {"origin": unit.origin or Origin.FILE, "match": unit.match}
-    return columns
-
-
-def _store_segments(
-    library: Library,
-    document_id: int,
-    segments: Sequence[FileSegment],
-    carried: Sequence[NewSegment],
-    progress: Progress,
-) -> None:
-    numbered = list(_unit_numbers(segments))
-    for start in range(0, len(segments), _STORED_AT_ONCE):
-        progress(Message("projects.importing"), start, len(segments))
-        batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
-        firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
-        with library.transaction(background=True):
-            store_units(library, document_id, {numbered[at]: segments[at].unit for at in firsts})
-            for at in batch:
-                carried[at].store(library, document_id, numbered[at])
-    progress(Message("projects.importing"), len(segments), len(segments))
-
-
-def _unit_numbers(segments: Sequence[FileSegment]) -> Iterator[int]:
-    numbers: dict[str, int] = {}
-    for segment in segments:
-        yield numbers.setdefault(segment.unit.address, len(numbers))

@@ -38,9 +38,9 @@ def attach_memory_file(
     name = f"{project.name}: {storable(path.stem)}"
     read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
     earlier = next((each.id for each in read if same_name(each.name, name)), None)
-    memory_id = earlier or new_memory(library, project.claimant, name)
+    memory_id = earlier or new_memory(library, project.id, name)
     try:
-        source, target = project.job.source_language, project.job.target_language
+        source, target = project.job.languages
         # A client's next job may be into another of the file's languages.
         import_memory(
             library, memory_id, path, progress, notify, source_language=source, target_language=target,
@@ -66,7 +66,7 @@ def attach_glossary_file(
     earlier = next((each.id for each in attached_glossaries(library, project.id) if same_name(each.name, name)), None)
     glossary_id = earlier or own_glossary(library, project, name)
     try:
-        source, target = project.job.source_language, project.job.target_language
+        source, target = project.job.languages
         import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)
         if not earlier:
             attach_glossary(library, project, glossary_id)

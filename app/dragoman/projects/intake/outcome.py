@@ -11,7 +11,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
-    from dragoman.projects.intake.versions import EarlierVersion, NewSegment, OldSegment
+    from dragoman.projects.intake.versions import EarlierVersion, NewSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Seque
     changed = sum(each.changed for each in carried)
     kept = sum(bool(each.earlier) and not each.changed for each in carried)
     staying = {old.id for each in carried for old in each.earlier}
-    overruled = {
+    overruled_ids = {
         old.id
         for each in carried
         if each.displaced and each.columns.get("touched") and not each.columns.get("revision")
@@ -71,18 +71,13 @@ def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Seque
     }
     gone = [old for old in earlier.segments if old.id not in staying]
     lost = [
-        *(_lost(old) for old in gone if old.has_own_text or old.comments or old.marks),
-        *(
-            LostWork(old.id, old.number, old.source, old.target, overruled=True)
-            for old in earlier.segments
-            if old.id in overruled
-        ),
+        LostWork(old.id, old.number, old.source, old.target, tuple(old.comments), tuple(old.marks))
+        for old in gone
+        if old.has_own_text or old.comments or old.marks
     ]
+    overruled = (old for old in earlier.segments if old.id in overruled_ids)
+    lost += [LostWork(old.id, old.number, old.source, old.target, overruled=True) for old in overruled]
     return Updated(document, kept, changed, len(carried) - kept - changed, len(gone), tuple(lost))
-
-
-def _lost(old: "OldSegment") -> LostWork:
-    return LostWork(old.id, old.number, old.source, old.target, tuple(old.comments), tuple(old.marks))
 
 
 class NotAVersionError(DragomanError):

@@ -111,7 +111,7 @@ def return_package(library: Library, project: Project, package_id: int) -> bytes
         if document.package and document.package.file_id == package_id:
             with naming(document.name):
                 members[document.package.name] = translated(library, project, document)
-    source, target = project.job.source_language, project.job.target_language
+    source, target = project.job.languages
     filled = Archive(file_bytes(library, package_id)).repacked(members)
     return translated_bytes(read_bytes("package.sdlppx", filled, target), {}, source, target)
 

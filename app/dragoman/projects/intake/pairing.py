@@ -225,8 +225,5 @@ def _clues(words: Sequence[str]) -> Iterable[Hashable]:
 def _one_holds_the_other(first: Sequence[str], second: Sequence[str]) -> bool:
     """Tell whether one text is part of the other, as after a split or a join. A word or two may be chance."""
     shorter, longer = sorted((first, second), key=len)
-    return (
-        bool(shorter)
-        and len(shorter) >= min(3, len(longer) / 3)
-        and f" {' '.join(shorter)} " in f" {' '.join(longer)} "
-    )
+    is_telling = bool(shorter) and len(shorter) >= min(3, len(longer) / 3)
+    return is_telling and f" {' '.join(shorter)} " in f" {' '.join(longer)} "

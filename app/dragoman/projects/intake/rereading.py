@@ -6,7 +6,7 @@ source's words now stand: divided, joined with its neighbours', or with other ta
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.pairing import VersionPairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
-from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of, segmenter_of
+from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of, segments_at
 from dragoman.projects.intake.versions import (
     Columns,
     EarlierVersion,
@@ -71,7 +71,7 @@ class _Piece:
 
 def reads_as_stored(library: Library, project: Project, document: ProjectDocument, original: Original) -> bool:
     """Tell whether the file gives the stored units, with the same limits, locks and targets of its own."""
-    segmenter = segmenter_of(library, project)
+    segmenter = Segmenter(library, project)
     stored = {unit.address: (number, unit) for number, unit in stored_units(library, document.id).items()}
     units = {}
     for unit in original.units:
@@ -101,9 +101,7 @@ def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, st
     return (stored_digest, status) == (target, Status.DRAFT if unit.status is Status.NEW else unit.status)
 
 
-def match_new_reading(
-    earlier: EarlierVersion, units: Sequence[Unit], segmenter: Segmenter, fresh: Callable[[FileSegment], Columns]
-) -> NewVersion:
+def match_new_reading(earlier: EarlierVersion, units: Sequence[Unit], segmenter: Segmenter) -> NewVersion:
     """Cut the newly read units into segments, and give each the work that was done on its words."""
     by_rules = list(map(segmenter.spans, units))
     units, by_rules = [unit for unit, spans in zip(units, by_rules, strict=True) if spans], list(filter(None, by_rules))
@@ -120,18 +118,18 @@ def match_new_reading(
     carried: list[NewSegment] = []
     for at, unit in enumerate(units):
         if at in same:
-            its = segmenter.rows(unit, [old.span for old in same[at]], len(rows) + 1)
+            its = segments_at(unit, [old.span for old in same[at]], len(rows) + 1)
             carried += [
-                with_same_source(old, fresh(row) | old.numbering, is_same_file=True)
+                with_same_source(old, segmenter.columns(row) | old.numbering, is_same_file=True)
                 for old, row in zip(same[at], its, strict=True)
             ]
         else:
-            its = segmenter.rows(unit, _spans(unit, by_rules[at], pieces[at]), len(rows) + 1)
+            its = segments_at(unit, _spans(unit, by_rules[at], pieces[at]), len(rows) + 1)
             starts = [offset_of(unit.source, row.span.start) for row in its]
             within = defaultdict(list)
             for piece in pieces[at]:
                 within[max(bisect_right(starts, piece.start) - 1, 0)].append(piece)
-            carried += [_carried(within[place], row, fresh(row)) for place, row in enumerate(its)]
+            carried += [_carried(within[place], row, segmenter.columns(row)) for place, row in enumerate(its)]
         rows += its
     return NewVersion(rows, carried)
 

@@ -57,9 +57,8 @@ def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
 def _compared(old: Text, new: Text) -> tuple[dict[int, Tag], list[_Difference]]:
     """Return the new tag for each old number that has one, and where else the two texts differ."""
     if old.plain == new.plain and _places(old) == _places(new):
-        return {
-            was.number: now for was, now in zip(old.tags, new.tags, strict=True) if now.kind is not TagKind.CLOSE
-        }, []
+        pairs = zip(old.tags, new.tags, strict=True)
+        return {was.number: now for was, now in pairs if now.kind is not TagKind.CLOSE}, []
     before, after = _tokens(old), _tokens(new)
     old_keys, new_keys = (
         [each if isinstance(each, str) else (each.kind, each.label) for each in side] for side in (before, after)

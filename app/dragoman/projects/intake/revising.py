@@ -1,7 +1,7 @@
 """Matching the work on a document with its next version: paragraphs first, then the segments within them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -11,7 +11,7 @@ from dragoman.library.rows import pack_message
 from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.intake.pairing import VersionPairing
 from dragoman.projects.intake.retagging import retagged
-from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of
+from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of, segments_at
 from dragoman.projects.intake.versions import (
     Columns,
     EarlierVersion,
@@ -40,20 +40,13 @@ class _Recut(NamedTuple):
 
 
 def match_new_version(
-    earlier: EarlierVersion,
-    units: Sequence[Unit],
-    segmenter: Segmenter,
-    fresh: Callable[[FileSegment], Columns],
-    *,
-    keep_bounds: bool = True,
+    earlier: EarlierVersion, units: Sequence[Unit], segmenter: Segmenter, *, keep_bounds: bool = True
 ) -> NewVersion:
     """Cut the new version into segments, and give each the work of the old ones that it comes from."""
     old_shapes = {shape_of(paragraph.unit) for paragraph in earlier.paragraphs}
     by_rules = [None if keep_bounds and shape_of(unit) in old_shapes else segmenter.spans(unit) for unit in units]
-    units, by_rules = (
-        [unit for unit, spans in zip(units, by_rules, strict=True) if spans != []],
-        [spans for spans in by_rules if spans != []],
-    )
+    units = [unit for unit, spans in zip(units, by_rules, strict=True) if spans != []]
+    by_rules = [spans for spans in by_rules if spans != []]
     paragraphs = _paired_paragraphs(earlier, units)
     recuts = _recuts(earlier, paragraphs, segmenter) if keep_bounds else {}
     segments: list[FileSegment] = []
@@ -68,8 +61,8 @@ def match_new_version(
             spans = _cut_as_before(unit, spans or segmenter.spans(unit), recuts, earlier, paragraphs.old_of.get(at))
             numberings += [{}] * len(spans)
         places.append(range(len(segments), len(segments) + len(spans)))
-        segments += segmenter.rows(unit, spans, len(segments) + 1)
-    columns = [fresh(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
+        segments += segments_at(unit, spans, len(segments) + 1)
+    columns = [segmenter.columns(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
     pairing = _paired_segments(earlier, paragraphs, places, segments, columns)
     carried = [
         _carried([earlier.segments[old] for old in olds], segment, its)
@@ -169,16 +162,11 @@ def _carried(olds: Sequence[OldSegment], segment: FileSegment, fresh: Columns) -
         is_about_tags = digest(old.source) != digest(segment.source) and not old.target.is_blank
         if is_about_tags and not file_wins(old, fresh):
             target, _ = retagged(old.target, old.source, segment.source)
-            return NewSegment(
-                with_fitted_target(old, fresh, target, Message("projects.tags-changed")),
-                olds,
-                changed=True,
-                displaced=True,
-            )
+            columns = with_fitted_target(old, fresh, target, Message("projects.tags-changed"))
+            return NewSegment(columns, olds, changed=True, displaced=True)
     # The earlier translation may say the opposite now. It is offered, and never delivered unseen.
-    return NewSegment(
-        fresh | {"reason": pack_message(Message("projects.source-changed"))}, olds, changed=True, displaced=True
-    )
+    columns = fresh | {"reason": pack_message(Message("projects.source-changed"))}
+    return NewSegment(columns, olds, changed=True, displaced=True)
 
 
 def _recuts(earlier: EarlierVersion, paragraphs: VersionPairing, segmenter: Segmenter) -> dict[str, list[_Recut]]:
@@ -223,9 +211,9 @@ def _cut_as_before(
             first = offset_of(unit.source, by_rules[at].start)
             cuts += [position_of(unit.source, first + offset) for offset in recut.cuts]
         at += len(recut.sentences) if recut else 1
-    return (
-        by_rules if cuts == [span.start for span in by_rules] else Spans(unit.source, unit.divisible).between(cuts[1:])
-    )
+    if cuts == [span.start for span in by_rules]:
+        return by_rules
+    return Spans(unit.source, unit.divisible).between(cuts[1:])
 
 
 def _plain(unit: Unit, span: Span) -> str:

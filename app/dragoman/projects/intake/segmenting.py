@@ -2,47 +2,49 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any
 
 from dragoman.formats.segments import cut
-from dragoman.formats.units import Unit
+from dragoman.formats.units import Origin, Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files.file_segments import FileSegment
+from dragoman.projects.edits.split_merge import source_columns
 from dragoman.projects.files import FileRole, file_bytes, files_of
 from dragoman.projects.project import Project
+from dragoman.projects.steps import target_columns
 from dragoman.text.sentences import Rules
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import TagKind, Text
 
 
-class Segmenter(NamedTuple):
-    """Cuts units into segments, by a language's rules or the client's."""
+class Segmenter:
+    """Cuts units into a project's segments, by the client's rules or else by those of the language."""
 
-    language: str
-    rules: Rules | None
+    def __init__(self, library: Library, project: Project) -> None:
+        self._project = project
+        self.rules: Rules | None = None
+        for stored in files_of(library, project.id, FileRole.RULES):
+            from dragoman.text.splitting_rules import parse_rules
+
+            self.rules = parse_rules(file_bytes(library, stored.id))
 
     def spans(self, unit: Unit) -> list[Span]:
-        return [span for span, _ in cut(unit, self.language, self.rules)]
+        return [span for span, _ in cut(unit, self._project.job.source_language, self.rules)]
 
-    @staticmethod
-    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[FileSegment]:
-        source = Spans(unit.source, unit.divisible)
-        return [
-            FileSegment(number, unit, span, source.segment(span)) for number, span in enumerate(spans, first_number)
-        ]
+    def columns(self, segment: FileSegment) -> dict[str, Any]:
+        """Return the columns of a segment that nobody has worked on here."""
+        unit = segment.unit
+        columns = source_columns(self._project.id, segment.span, segment.source, unit.key)
+        if not segment.is_open:
+            columns |= {"touched": True, "status": Status.DRAFT if unit.status is Status.NEW else unit.status}
+            if unit.target and not unit.target.is_blank:
+                columns |= target_columns(unit.target) | {"origin": unit.origin or Origin.FILE, "match": unit.match}
+        return columns
 
 
-def segmenter_of(library: Library, project: Project) -> Segmenter:
-    return Segmenter(project.job.source_language, rules_of(library, project.id))
-
-
-def rules_of(library: Library, project_id: int) -> Rules | None:
-    """Return the project's own splitting rules, if it has any."""
-    for stored in files_of(library, project_id, FileRole.RULES):
-        from dragoman.text.splitting_rules import parse_rules
-
-        return parse_rules(file_bytes(library, stored.id))
-    return None
+def segments_at(unit: Unit, spans: Iterable[Span], first_number: int) -> list[FileSegment]:
+    source = Spans(unit.source, unit.divisible)
+    return [FileSegment(number, unit, span, source.segment(span)) for number, span in enumerate(spans, first_number)]
 
 
 def offset_of(text: Text, position: int) -> int:

@@ -96,11 +96,8 @@ class OldSegment:
     def worth(self) -> int:
         """How much would be lost with it."""
         is_finished = self.columns["status"] in (Status.CONFIRMED, Status.REVIEWED)
-        return (
-            4 * (self.has_own_text + len(self.comments) + len(self.marks))
-            + 2 * is_finished
-            + bool(self.columns["digest"])
-        )
+        own_work = self.has_own_text + len(self.comments) + len(self.marks)
+        return 4 * own_work + 2 * is_finished + bool(self.columns["digest"])
 
 
 class OldParagraph(NamedTuple):
@@ -157,10 +154,9 @@ class EarlierVersion:
         self.segments: list[OldSegment] = []
         numbering = Numbering(library, document.project_id)
         for columns in named_rows(found):
-            number, its = numbering.number_of(columns["id"]), columns["id"]
-            self.segments.append(
-                OldSegment(columns, number, comments.get(its, []), marks.get(its, []), repeated.get(its))
-            )
+            its = columns["id"]
+            remarks = comments.get(its, []), marks.get(its, [])
+            self.segments.append(OldSegment(columns, numbering.number_of(its), *remarks, repeated.get(its)))
         units = stored_units(library, document.id)
         self.paragraphs: list[OldParagraph] = []
         for unit, group in groupby(range(len(self.segments)), lambda at: self.segments[at].columns["unit"]):
@@ -196,9 +192,8 @@ def with_same_source(old: OldSegment, fresh: Columns, *, is_same_file: bool = Fa
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
     if file_wins(old, fresh, is_same_file=is_same_file):
         return NewSegment(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
-    columns = {name: value for name, value in old.columns.items() if name != "id"} | {
-        "numbers": fresh.get("numbers", 1)
-    }
+    columns = old.columns | {"numbers": fresh.get("numbers", 1)}
+    del columns["id"]
     if columns["target_tags"] and fresh["source_tags"] != columns["source_tags"]:
         target = unpack_text(columns["target"], columns["target_tags"])
         columns["target_tags"] = pack_tags(relabelled(target, unpack_text(fresh["source"], fresh["source_tags"])))

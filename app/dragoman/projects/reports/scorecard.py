@@ -14,7 +14,7 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.reports.tables import HighlightedCell, Report, ReportTable
-from dragoman.projects.segments import rows
+from dragoman.projects.segments import rows, select_in_project
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -175,24 +175,20 @@ def scorecard(
     if not 0 <= pass_mark <= 100:
         raise DragomanError("projects.pass-mark-range")
     # What came signed off in the client's file was not reviewed here.
-    query = """
-        SELECT d.id, d.name, s.id IN (SELECT segment_id FROM marks),
-            coalesce(unlocked_status, status) = 'reviewed' AND edited IS NOT NULL,
-            digest != 0 AND coalesce(unlocked_status, status) != 'locked', count(*), sum(words)
-        FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
-        WHERE project_id = ? AND shown GROUP BY 1, 3, 4, 5
+    columns = """
+        d.id, d.name, s.id IN (SELECT segment_id FROM marks),
+        coalesce(unlocked_status, status) = 'reviewed' AND edited IS NOT NULL,
+        digest != 0 AND coalesce(unlocked_status, status) != 'locked', count(*), sum(words)
     """
     with library.snapshot():
-        groups = [_Group(*found) for found in library.connection.execute(query, (project.id,))]
+        groups = [_Group(*found) for found in select_in_project(library, project.id, columns, "1 GROUP BY 1, 3, 4, 5")]
         errors = list(errors_of(library, project, document_id))
     chosen = [group for group in groups if document_id in (None, group.document_id)]
     if scope is None:
-        scope = (
-            ScorecardScope.ALL if errors and not any(group.is_reviewed for group in groups) else ScorecardScope.REVIEWED
-        )
-    read = [
-        it for it in chosen if it.is_marked or (it.is_translated if scope is ScorecardScope.ALL else it.is_reviewed)
-    ]
+        is_marked_only = errors and not any(group.is_reviewed for group in groups)
+        scope = ScorecardScope.ALL if is_marked_only else ScorecardScope.REVIEWED
+    is_all = scope is ScorecardScope.ALL
+    read = [it for it in chosen if it.is_marked or (it.is_translated if is_all else it.is_reviewed)]
     name = f"{project.name}, {chosen[0].document}" if document_id and chosen else project.name
     return Scorecard(name, scope, sum(it.segments for it in read), sum(it.words for it in read), pass_mark, errors)
 

@@ -42,7 +42,9 @@ class Report(NamedTuple):
 
 def figure(cell: object) -> str:
     """Return a cell as it is read on a screen."""
-    return f"{cell:,.1f}" if isinstance(cell, float) else f"{cell:,}" if isinstance(cell, int) else str(cell)
+    if isinstance(cell, float):
+        return f"{cell:,.1f}"
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
 def save_report(report: Report, path: Path, *, replace: bool = False) -> None:

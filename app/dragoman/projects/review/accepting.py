@@ -1,12 +1,12 @@
 """Taking a reviewer's changes into the project."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
+from dragoman.projects.edits.comments import insert_comment
 from dragoman.projects.edits.editing import Propagation, confirm_rows
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.repeats import segments_with_source
@@ -44,9 +44,7 @@ def accept(library: Library, project_id: int, changes: Iterable[Change], *, repe
             if change.target is not None:
                 edit.write(segment, change.target, reason=Message("projects.changed-in-review"))
             for comment in change.comments:
-                signed = {"author": comment.author, "created": time.time()}
-                edit.insert("comments", {"segment_id": segment.id, "text": comment.text, "for_client": False} | signed)
-                edit.segments[segment.id] = None
+                insert_comment(edit, segment.id, comment)
         finished = [segment.id for segment, change in chosen if change.finished]
         confirm_rows(edit, list(rows(library, finished)), Status.CONFIRMED)
         changed = [segment.id for segment, change in chosen if change.target is not None and segment.repeated]

@@ -100,9 +100,8 @@ class ReviewComparison:
         for segment in self._tracer.present.values():
             if segment.repeated:
                 proposed = (it.target for it in by_segment.get(segment.id, ()) if it.is_clear and it.target)
-                afterwards[segment.repeat].append(
-                    (self._numbering.number_of(segment.id), next(proposed, segment.target))
-                )
+                number = self._numbering.number_of(segment.id)
+                afterwards[segment.repeat].append((number, next(proposed, segment.target)))
 
         @cache
         def differing(repeat: int, target: Text) -> tuple[str, ...]:
@@ -117,11 +116,8 @@ class ReviewComparison:
 
     def _changes_of(self, answer: ReturnedSegment, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
         segment = trace.segment
-        is_edited = bool(
-            answer.reference
-            and answer.target is not None
-            and target_code(answer.target) != answer.reference.target_code
-        )
+        sent = answer.reference
+        is_edited = sent is not None and answer.target is not None and target_code(answer.target) != sent.target_code
         is_confirmed = bool(answer.finished and not answer.was_finished and answer.target)
         strays = list(answer.strays)
         if answer.was_finished and not answer.finished and not is_edited and segment and segment.is_finished:
@@ -141,15 +137,12 @@ class ReviewComparison:
             doubts = list(self._doubts(answer, trace))
             if has_twin:
                 doubts.append(Message("projects.review.row-twice"))
-            change = _proposing(
-                change, answer.target or "", doubts, finished=answer.finished is not False and not trace.doubt
-            )
+            finished = answer.finished is not False and not trace.doubt
+            change = _proposing(change, answer.target or "", doubts, finished=finished)
         if change.target is not None or change.finished or change.comments:
-            yield (
-                change
-                if change.segment or change.doubts
-                else replace(change, doubts=(Message("projects.review.no-row"),))
-            )
+            if not (change.segment or change.doubts):
+                change = replace(change, doubts=(Message("projects.review.no-row"),))
+            yield change
         for stray in strays:
             doubted = replace(about, doubts=(stray.doubt, trace.doubt) if trace.doubt else (stray.doubt,))
             if without_spaces(stray.text) in known or (stray.may_be_target and _is_there(stray.text, segment)):

@@ -6,7 +6,7 @@ the sources and the targets. Text anywhere else is handed on as stray text, for 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,8 +48,7 @@ class _Columns:
 def read_word_segments(
     contents: WordContents, tracer: SegmentTracer, document_names: Collection[str]
 ) -> Iterator[ReturnedSegment]:
-    job = tracer.project.job
-    expected = titles((job.source_language, job.target_language))
+    expected = titles(tracer.project.job.languages)
     tracer.expect(each for table in contents.tables for row in table for each in _references(row))
     header = None
     for table in contents.tables:
@@ -89,15 +88,10 @@ def _blank_answers(row: TableRow, tracer: SegmentTracer) -> list[ReturnedSegment
         lines = [line for text in texts for line in dict.fromkeys((text, *text.splitlines()))]
         return [ReturnedSegment(each, source=tracer.sent_source(each, lines) or "") for each in references]
     found = None if row.is_header else next(filter(None, map(tracer.by_source, texts)), None)
-    return (
-        [
-            ReturnedSegment(
-                found, source=tracer.sent_source(found) or "", doubts=[Message("projects.review.no-reference")]
-            )
-        ]
-        if found
-        else []
-    )
+    if not found:
+        return []
+    doubt = Message("projects.review.no-reference")
+    return [ReturnedSegment(found, source=tracer.sent_source(found) or "", doubts=[doubt])]
 
 
 def _header(lines: Sequence[_Line], expected: Collection[str]) -> TableRow | None:
@@ -128,28 +122,22 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
             elif str(answer.reference) in cell.text + cell.before:
                 labels[cell.columns] += 1
 
-    def best(scores: dict[_Column, tuple[int, ...]]) -> _Column | None:
+    def best(scores: Mapping[_Column, tuple[int, ...]]) -> _Column | None:
         return max((column for column in scores if any(scores[column])), key=scores.__getitem__, default=None)
 
     number = best({it: (labels[it], named.get(it) == expected[0]) for it in layout})
     free = [it for it in layout if it != number]
-    source = best(
-        {
-            it: (
-                sources[it],
-                named.get(it) == expected[1] and not targets[it],
-                0 if named.get(it) == expected[2] else both[it],
-            )
-            for it in free
-        }
-    )
+    as_source = {}
+    for it in free:
+        is_titled = named.get(it) == expected[1] and not targets[it]
+        as_source[it] = sources[it], is_titled, 0 if named.get(it) == expected[2] else both[it]
+    source = best(as_source)
     free = [it for it in free if it != source]
     titled = [it for it in free if named.get(it) == expected[2]]
     # Where every target was changed, the heading has to do, unless the targets that were sent stand under another.
     is_title_enough = len(titled) == 1 and not any(targets[it] for it in free)
-    target = best({it: (targets[it] + both[it], is_title_enough) for it in titled}) or best(
-        {it: (targets[it],) for it in free}
-    )
+    target = best({it: (targets[it] + both[it], is_title_enough) for it in titled})
+    target = target or best({it: (targets[it],) for it in free})
     return _Columns(layout, named, number, source, target)
 
 
@@ -166,11 +154,8 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTra
             yield ReturnedSegment(above.reference, above.number, above.source, comments=comments, strays=strays)
             continue
         answers[0].comments = [comment for line in block for comment in line.row.comments]
-        if (
-            len(block) == len(answers) == 1
-            and row.layout == columns.layout
-            and not _is_shifted(row, answers[0], columns)
-        ):
+        is_intact = len(block) == len(answers) == 1 and row.layout == columns.layout
+        if is_intact and not _is_shifted(row, answers[0], columns):
             _read_row(row, answers[0], columns)
         else:
             _read_reshaped([cell for line in block for cell in line.row.cells], answers, tracer)
@@ -248,13 +233,8 @@ def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[ReturnedSegment]
     for answer in answers:
         assert answer.reference
         segment = tracer.present.get(answer.reference.known_as)
-        texts = [
-            rest,
-            rest.replace("\n", " "),
-            rest.replace("\n", ""),
-            *rest.splitlines(),
-            cell_text(segment.target) if segment else "",
-        ]
+        present = cell_text(segment.target) if segment else ""
+        texts = [rest, rest.replace("\n", " "), rest.replace("\n", ""), *rest.splitlines(), present]
         sent = next((text for text in texts if target_code(text) == answer.reference.target_code), None)
         if sent is not None and (without_spaces(sent) == without_spaces(rest) or _without(rest, sent)):
             rest = _without(rest, sent)

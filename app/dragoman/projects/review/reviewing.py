@@ -49,7 +49,7 @@ def review_table(library: Library, project: Project, documents: Sequence[Project
         (document.name, [line(*each) for each in _sent(library, project, document)])
         for document in documents or list_documents(library, project.id)
     ]
-    return write_table(tables, (project.job.source_language, project.job.target_language), author())
+    return write_table(tables, project.job.languages, author())
 
 
 def project_xliff(library: Library, project: Project, documents: Sequence[ProjectDocument] | None = None) -> bytes:
@@ -62,7 +62,7 @@ def project_xliff(library: Library, project: Project, documents: Sequence[Projec
         document.name: [unit(*each) for each in _sent(library, project, document)]
         for document in documents or list_documents(library, project.id)
     }
-    return exchange.new_xliff(files, project.job.source_language, project.job.target_language, project.job.policy)
+    return exchange.new_xliff(files, *project.job.languages, project.job.policy)
 
 
 def read_returned(library: Library, project: Project, path: Path) -> Returned:

@@ -10,7 +10,7 @@ from dragoman.library.database import Library
 from dragoman.projects.history import earlier_sources
 from dragoman.projects.project import Project
 from dragoman.projects.review.references import SegmentReference, cell_text, source_code, target_code, without_spaces
-from dragoman.projects.segments import Row, rows
+from dragoman.projects.segments import Row, rows, select_in_project
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
@@ -23,9 +23,8 @@ class Trace(NamedTuple):
 
 def first_ids_of(library: Library, project_id: int) -> dict[int, int]:
     """Return, for each segment's id in reading order, the id that it keeps through new versions of its document."""
-    query = """SELECT s.id, coalesce(first_id, s.id) FROM documents AS d JOIN segments AS s ON document_id = d.id
-        WHERE project_id = ? AND shown ORDER BY position, unit, span_start"""
-    return dict(library.connection.execute(query, (project_id,)))
+    in_order = "1 ORDER BY position, unit, span_start"
+    return dict(select_in_project(library, project_id, "s.id, coalesce(first_id, s.id)", in_order, table="segments"))
 
 
 def reference_to(project: Project, segment: Row, first_id: int) -> SegmentReference:
