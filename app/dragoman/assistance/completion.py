@@ -51,7 +51,7 @@ class Completer:
     def __init__(
         self,
         models: LoadedModels,
-        translators: Sequence[Translator],
+        legs: Sequence[Translator],
         source: Text,
         matches: Sequence["Match"] = (),
         written: Sequence[str] = (),
@@ -61,13 +61,13 @@ class Completer:
         self.pieces = pieces_of(self.model_input.plain, self.languages[0])
         matches = [match for match in matches if not match.entry.is_doubtful]
         self._exact = [match.target for match in matches if match.reusable]
-        matches = [match for match in matches if not translators or models.may_see(match.entry)]
+        matches = [match for match in matches if not legs or models.may_see(match.entry)]
         self._terminology = terminology = models.checker.terminology
         self.hits = terminology.find(self.model_input.plain) if terminology else []
         plain_of = self.model_input.plain_of
         pairs = [SentencePair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
         examples = [example for pair in pairs for example in sentence_pairs(pair, *self.languages) or [pair]]
-        self.continuer = Continuer(translators, models.place, examples) if translators else None
+        self.continuer = Continuer(legs, models.place, examples) if legs else None
         self._known = KnownWording([pair.target for pair in pairs], [*written, self.model_input.plain])
         self._nearby_text = " ".join([*written, *(pair.target for pair in pairs)])
         self._best = pairs[0] if pairs else None

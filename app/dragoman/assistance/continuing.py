@@ -24,15 +24,12 @@ _WAYS = 12
 class Continuer:
     """Continues typed text with a model. Each answer is only what comes after that text."""
 
-    def __init__(self, translators: Sequence[Translator], place: TagPlacer, examples: Sequence[SentencePair]) -> None:
-        self._first, self._translator, self._examples = (
-            SentenceDrafter(translators[0], place),
-            translators[-1],
-            examples,
-        )
+    def __init__(self, legs: Sequence[Translator], place: TagPlacer, examples: Sequence[SentencePair]) -> None:
+        self._first = SentenceDrafter(legs[0], place)
+        self._translator, self._examples = legs[-1], examples
         # Through English, the last model reads the first one's translation.
         self._read: Callable[[str], str] = unchanged
-        if len(translators) > 1:
+        if len(legs) > 1:
             self._read = cache(lambda source: result_of(self._first.sentence(source)).text)
 
     def continued(self, source: str, typed: str, words: Sequence[str], terms: Sequence[str]) -> Iterator[str]:

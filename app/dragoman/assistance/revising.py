@@ -9,7 +9,7 @@ import regex
 
 from dragoman.assistance.editing import EditableTranslation
 from dragoman.assistance.fixing import Fixer, FixStep
-from dragoman.assistance.rewrite_goals import RewriteGoal
+from dragoman.assistance.rewrite_goals import REWRITE_GOALS, RewriteGoal, RewriteStyle
 from dragoman.assistance.versions import TranslationToChange, VersionChecker
 from dragoman.memory.score import differences
 from dragoman.pipeline import rounds
@@ -119,7 +119,7 @@ class Reviser:
         attempts = yield from llm.attempt(editable.source, as_task(request, Task.REWRITE, goal.instruction))
         changes = (list(editable.edits(attempt.text)) for attempt in attempts if attempt.text)
         targets = yield from together(editable.edited(edits, self._models.place) for edits in changes if edits)
-        fitting = [new for new in targets if new and goal.is_met(source, target, new, self._models.checker)]
+        fitting = [new for new in targets if new and self._meets(goal, source, target, new)]
         if not fitting:
             return Message(goal.unmet_code)
         old, *versions = yield from together(checker.scored(checker.checked(one)) for one in (target, *fitting))
@@ -130,6 +130,15 @@ class Reviser:
         explanation = Message(goal.met_code, goal=heading, new=len(new.target.plain), old=len(target.plain))
         reason = Message("assistance.reason-rewrite", goal=goal.title)
         return Proposal(new.target, reason, explanation, "", old.score.risk, new.score.risk)
+
+    def _meets(self, goal: RewriteGoal, source: Text, old: Text, new: Text) -> bool:
+        """Tell whether a new wording meets the goal, as far as a rule can tell."""
+        if goal == REWRITE_GOALS[RewriteStyle.SHORTER]:
+            return len(new.plain) < len(old.plain)
+        if goal == REWRITE_GOALS[RewriteStyle.FORMAL]:
+            findings = replace(self._models.checker, formality="formal").check(source, new)
+            return all(finding.check != "formality" for finding in findings)
+        return True
 
 
 def _as_sentence(message: str) -> str:

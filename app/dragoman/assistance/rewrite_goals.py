@@ -1,15 +1,10 @@
 """The ways in which a translator may want a translation rewritten."""
 
-from dataclasses import replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dragoman_messages.errors import UsageError
 from dragoman_messages.message import Message, verbatim
-
-if TYPE_CHECKING:
-    from dragoman.quality.checker import Checker
-    from dragoman.text.tagged import Text
 
 _LONGEST_INSTRUCTION = 500
 
@@ -24,7 +19,6 @@ class RewriteGoal(NamedTuple):
     """What a rewrite is to achieve, with the codes of the messages about it."""
 
     instruction: str  # as the LLM is told it
-    style: RewriteStyle | None = None
     title_code: str = ""  # none for the user's own instruction, which is its title
     met_code: str = "assistance.rewritten-as-asked"
     unmet_code: str = "assistance.no-wording"
@@ -33,41 +27,26 @@ class RewriteGoal(NamedTuple):
     def title(self) -> Message:
         return Message(self.title_code) if self.title_code else verbatim(self.instruction)
 
-    def is_met(self, source: "Text", old: "Text", new: "Text", checker: "Checker") -> bool:
-        """Tell whether a new wording meets the goal, as far as a rule can tell."""
-        if self.style is RewriteStyle.SHORTER:
-            return len(new.plain) < len(old.plain)
-        if self.style is RewriteStyle.FORMAL:
-            findings = replace(checker, formality="formal").check(source, new)
-            return all(finding.check != "formality" for finding in findings)
-        return True
-
 
 REWRITE_GOALS = {
-    goal.style: goal
-    for goal in (
-        RewriteGoal(
-            "Make it shorter, with fewer words, but leave no fact out.",
-            RewriteStyle.SHORTER,
-            "assistance.goal-shorter",
-            "assistance.rewritten-shorter",
-            "assistance.no-shorter-wording",
-        ),
-        RewriteGoal(
-            "Make it more formal: polite address, and no colloquial words or contractions.",
-            RewriteStyle.FORMAL,
-            "assistance.goal-formal",
-            "assistance.rewritten-formal",
-            "assistance.no-formal-wording",
-        ),
-        RewriteGoal(
-            "Make it gender-neutral: replace words that assume a man or a woman by words for people of any gender.",
-            RewriteStyle.NEUTRAL,
-            "assistance.goal-neutral",
-            "assistance.rewritten-neutral",
-            "assistance.no-neutral-wording",
-        ),
-    )
+    RewriteStyle.SHORTER: RewriteGoal(
+        "Make it shorter, with fewer words, but leave no fact out.",
+        "assistance.goal-shorter",
+        "assistance.rewritten-shorter",
+        "assistance.no-shorter-wording",
+    ),
+    RewriteStyle.FORMAL: RewriteGoal(
+        "Make it more formal: polite address, and no colloquial words or contractions.",
+        "assistance.goal-formal",
+        "assistance.rewritten-formal",
+        "assistance.no-formal-wording",
+    ),
+    RewriteStyle.NEUTRAL: RewriteGoal(
+        "Make it gender-neutral: replace words that assume a man or a woman by words for people of any gender.",
+        "assistance.goal-neutral",
+        "assistance.rewritten-neutral",
+        "assistance.no-neutral-wording",
+    ),
 }
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from dragoman.pipeline.references import SeveralMemories
     from dragoman_engines.llm.engine import LlmEngine
     from dragoman_engines.llm.server import Server, ServerEngine
+    from dragoman_engines.nmt.engine import NmtEngine
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
 _LLM_COST = 10
 _CHARACTERS_TO_TIME = 1500  # less work than this says little of a model's speed
@@ -108,7 +109,7 @@ class LoadedModels:
                     Service(partial(self._by_nmt, engine, leg.model.id), cost),
                     Request("", leg.source_language, leg.target_language, beam=_BEAMS[job.preset]),
                     probe.abilities,
-                    Service(partial(_prefix_scores, engine.score, self.priority), cost),
+                    Service(partial(self._prefix_scores, engine), cost),
                     partial(tokeniser.missing, language=leg.source_language),
                     self.checker.terminology if len(legs) == 1 else None,
                     self.checker.clause_numbers,
@@ -123,10 +124,9 @@ class LoadedModels:
     def chosen_llm(self) -> "InstalledModel | Server | None":
         """The LLM that the job names, or else the server, or else the best that is installed."""
         self._check_policy()
-        job = self.job
-        return self._server() or choice.choose_llm(
-            *job.languages, job.models, trial_translation, self.progress, self.notify
-        )
+        if server := self._server():
+            return server
+        return choice.choose_llm(*self.job.languages, self.job.models, trial_translation, self.progress, self.notify)
 
     @cached_property
     def llm_engine(self) -> "LlmEngine | ServerEngine":
@@ -237,6 +237,9 @@ class LoadedModels:
         for index, candidates in self._timed(engine, name, requests):
             yield index, [without_repeats(requests[index], candidate) for candidate in candidates]
 
+    def _prefix_scores(self, engine: "NmtEngine", requests: Sequence[Request]) -> Iterator[tuple[int, float]]:
+        return enumerate(engine.score(requests, self.priority))
+
     def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         """Answer with the LLM. One that fails answers with nothing from then on, which sends its segments to NMT."""
 
@@ -269,9 +272,3 @@ def _works_offline(job: Job) -> bool:
     """Tell whether every model was brought here by hand, so that risks alone are no reason for a download."""
     named_by_path = any(Path(name).exists() for name in job.models)
     return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
-
-
-def _prefix_scores(
-    score: Callable[[Sequence[Request], Priority], list[float]], priority: Priority, requests: Sequence[Request]
-) -> Iterator[tuple[int, float]]:
-    return enumerate(score(requests, priority))

@@ -169,10 +169,9 @@ class Pipeline(Closing):
             reason = Message("pipeline.reason-untranslatable")
             return Draft(None, reason=reason, match=score, verdict=Verdict((no_translation(),)))
         attempt, origin, reason = choice.attempt, choice.origin, choice.reason or Message("pipeline.reason-no-match")
-        # A repaired match keeps the client's own typography.
-        text = (
-            attempt.text if attempt.adapted else typeset(segment.source.plain, attempt.text, self.job.target_language)
-        )
+        text = attempt.text
+        if not attempt.adapted:  # a repaired match keeps the client's own typography
+            text = typeset(segment.source.plain, text, self.job.target_language)
         target, tag_notes = yield from self._with_tags(model_input.to_place(text), Text(text))
         target = with_margins(segment.source, model_input.restored(target))
         if attempt.adapted:

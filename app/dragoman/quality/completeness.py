@@ -6,8 +6,7 @@ from statistics import geometric_mean
 
 import regex
 
-from dragoman.quality.comparison import Comparison, Side
-from dragoman.quality.entities import reading_entities
+from dragoman.quality.comparison import Comparison, Side, reading_entities
 from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
 from dragoman.text.measures import without_unit_symbols

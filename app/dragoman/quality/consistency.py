@@ -33,9 +33,7 @@ def inconsistencies(pairs: Iterable[ComparedSegment]) -> dict[int, list[Finding]
     for pair, other in _conflicts(compared, lambda pair: pair.source, lambda pair: pair.target):
         message = Message("consistency.targets", other=_shortened(other.target))
         found[pair.id].append(Finding.of(message, Severity.WARNING, about=_shortened(other.target)))
-    for pair, other in _conflicts(
-        compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())
-    ):
+    for pair, other in _conflicts(compared, lambda one: one.target, lambda one: _MARKS.sub("", one.source.casefold())):
         # Two short synonyms often rightly share a translation.
         severity = Severity.WARNING if pair.source.count(" ") > 1 else Severity.NOTE
         message = Message("consistency.sources", other=_shortened(other.source))

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from dragoman.quality.comparison import Comparison
-from dragoman.quality.entities import reading_entities
+from dragoman.quality.comparison import Comparison, reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.variables import check_variables
 from dragoman.text.nesting import is_well_nested

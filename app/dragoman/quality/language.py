@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from dragoman.quality.comparison import Comparison, Side
-from dragoman.quality.entities import reading_entities
+from dragoman.quality.comparison import Comparison, Side, reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
 from dragoman.text.detection import language_of, language_shares, leads_of

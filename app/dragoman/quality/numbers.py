@@ -1,21 +1,32 @@
 """Whether a translation has its source's numbers, however it writes them."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import combinations, islice, pairwise, permutations
 
-from dragoman.quality.comparison import Comparison, Side
-from dragoman.quality.entities import reading_entities
-from dragoman.quality.expressions import without_equivalents, without_idioms
+import regex
+
+from dragoman.quality.comparison import Comparison, Side, reading_entities
+from dragoman.quality.expressions import duration_after, without_equivalents, without_idioms
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale, power_after, unit_of
-from dragoman.quality.number_order import changed_places
 from dragoman.quality.reworded_numbers import UnmatchedNumbers
 from dragoman.text.fractions import VULGAR, find_digit_fractions
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
 from dragoman_messages.message import Message
 
+_Partners = tuple[Number, Number]  # a number of the source, and the same in the target
+
+_MOST_ORDERED = 30  # each is tried against each; a text with more is a table
+# What leads from a range's first number to its last. With "from", or a slash, languages differ in the order.
+_RANGE = regex.compile(
+    r"(?i)\s?\S{0,4}?\s?(?:[-–—~〜～x×至到]|から|에서|\b(?:to|through|and|bis|auf|und|à|au|et|al?|hasta|y|até|e|tot|en"
+    r"|till?|och|og|do|až|la|și|до|по|и|إلى|עד)\b)\s?\p{Sc}?"
+)
+_IN_DATE = regex.compile(
+    r"(?:19|20)\d\d(?![\d.,]?\d)|\d+[年月日년월일]|\d+([/-])\d+\1\d|(?<=\d[/-])\d+[/-]\d|(?<=\d[/-]\d+[/-])"
+)
 _MOST_TRIED = 50
 _MOST_REWORDED = 30  # each is tried against each; with more than this astray, the segment is wrong anyway
 
@@ -97,7 +108,7 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
             yield replace(fault, target_span=found[:2], source_span=number[:2])
         else:
             sound.append((number, found))
-    yield from changed_places(sound, source, target)
+    yield from _changed_places(sound, source, target)
     here, there = UnmatchedNumbers(source, matching.missing), UnmatchedNumbers(target, matching.added)
     missing, added = matching.missing, matching.added
     if 0 < len(missing) + len(added) <= _MOST_REWORDED:
@@ -148,3 +159,54 @@ def _same_scale(number: Number, side: Side, found: Number, other: Side) -> bool:
     """Tell whether two numbers may be on one scale. An unknown scale word, or an m for metres, raises no alarm."""
     powers = {power_after(number.end, side), power_after(found.end, other)}
     return len(powers) == 1 or (0 in powers and not powers & {4, 8})
+
+
+def _changed_places(pairs: Sequence[_Partners], source: Side, target: Side) -> Iterator[Finding]:
+    """Warn of two numbers if one has taken the other's unit, or if they are a range that now runs the other way.
+
+    Any other change of order is a note, as a translation may well turn the sentence round.
+    """
+    digits = [number.digits for number, _ in pairs]
+    # Of two equal numbers, it is not known which is which.
+    pairs = sorted(pair for pair in pairs if digits.count(pair[0].digits) == 1) if len(pairs) <= _MOST_ORDERED else []
+    if len(pairs) < 2:
+        return
+    units = {pair: (_unit(pair[0], source), _unit(pair[1], target)) for pair in pairs}
+    swapped = [
+        (one, other)
+        for one, other in permutations(pairs, 2)
+        if (unit := units[one][0]) and units[other][1] == unit and unit not in (units[one][1], units[other][0])
+    ]
+    swapped += [
+        (one, other)
+        for one, other in pairwise(pairs)
+        if _is_range(one[0], other[0], source) and _is_range(other[1], one[1], target)
+        if not units[one][0] or units[one][0] == units[other][0] or units[one][0] != units[one][1]
+    ]
+    for first, second in dict.fromkeys(tuple(sorted(each)) for each in swapped):
+        yield _order_finding("numbers.swapped", Severity.WARNING, first, second)
+    loose = [pair for pair in pairs if not _is_settled(pair, units[pair], source, target)]
+    turned = next((both for both in combinations(loose, 2) if both[0][1].start > both[1][1].start), None)
+    if turned and not swapped:
+        yield _order_finding("numbers.order", Severity.NOTE, *turned)
+
+
+def _order_finding(code: str, severity: Severity, first: _Partners, second: _Partners) -> Finding:
+    about = f"{first[0].text} and {second[0].text}"
+    span = min(first[1].start, second[1].start), max(first[1].end, second[1].end)
+    message = Message(code, first=first[0].text, second=second[0].text)
+    return Finding.of(message, severity, span, (first[0].start, second[0].end), about)
+
+
+def _is_settled(pair: _Partners, units: tuple[str, str], source: Side, target: Side) -> bool:
+    """Tell whether a number may stand anywhere: it has kept its unit, or is a year or part of a date."""
+    in_date = (_IN_DATE.match(side.prose, number.start) for number, side in zip(pair, (source, target), strict=True))
+    return units[0] == units[1] != "" or any(in_date)
+
+
+def _unit(number: Number, side: Side) -> str:
+    return unit_of(number, side) or duration_after(number.end, side)
+
+
+def _is_range(first: Number, last: Number, side: Side) -> bool:
+    return first.end < last.start and _RANGE.fullmatch(side.prose[first.end : last.start]) is not None

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from dragoman.quality.comparison import Comparison, Side
-from dragoman.quality.entities import reading_entities
+from dragoman.quality.comparison import Comparison, Side, reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.typography import allows_straight_quotes, marks_spaced_in, quotation_marks
 from dragoman_messages.message import Message

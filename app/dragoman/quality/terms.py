@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dragoman.glossary.concepts import TermStatus
-from dragoman.quality.comparison import Comparison
-from dragoman.quality.entities import reading_entities
+from dragoman.quality.comparison import Comparison, reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman_messages.message import Message
 

@@ -81,15 +81,11 @@ class DraftChooser:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
         models = self._models
         if origin is Origin.LLM:
-            translators = [
-                replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))
-            ]
+            legs = [replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))]
         else:
-            translators = models.nmt
+            legs = models.nmt
         checker = models.checker
-        return SegmentDrafter(
-            translators, models.place, models.align, checker.terminology, checker.formality, self._omissions
-        )
+        return SegmentDrafter(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
         from dragoman.quality.risk import knows_language

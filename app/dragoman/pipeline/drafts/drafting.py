@@ -59,9 +59,8 @@ class SentenceDrafter:
         draft = yield from self._retried(source, may_halve)
         if not self._is_primed(source) or not (draft.faults or (yield from priming_failed(translator, source, draft))):
             return draft
-        alone = yield from SentenceDrafter(replace(translator, terminology=None), self._place).sentence(
-            source, may_halve
-        )
+        without_terms = SentenceDrafter(replace(translator, terminology=None), self._place)
+        alone = yield from without_terms.sentence(source, may_halve)
         return alone if is_worse(source, draft, alone) else draft
 
     def _is_primed(self, source: str) -> bool:

@@ -118,9 +118,8 @@ class ExampleFinder:
         for similarity, source, target, *_ in examples:
             if source and similarity + _shared(sentence, source.plain) >= _WORTH_SHOWING:
                 model_input = ModelInput(source)
-                for pair in sentence_pairs(
-                    SentencePair(model_input.plain, model_input.plain_of(target)), *self._languages
-                ):
+                whole = SentencePair(model_input.plain, model_input.plain_of(target))
+                for pair in sentence_pairs(whole, *self._languages):
                     if pair.source != pair.target and len(find_words(pair.source)) <= longest:
                         worth.setdefault(pair, similarity + _shared(sentence, pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])

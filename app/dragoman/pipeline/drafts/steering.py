@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class SegmentDrafter:
     """Drafts a segment on one engine, with its matches, examples, register and terms."""
 
-    translators: Sequence[Translator]  # one, or two through English
+    legs: Sequence[Translator]  # one model, or two for a route through English
     place: TagPlacer
     align: WordAligner
     terminology: "Terminology | None"
@@ -36,7 +36,7 @@ class SegmentDrafter:
     @property
     def whole(self) -> Translator:
         """The translator from the job's source to its target. Through English, this one only checks."""
-        first, last = self.translators[0], self.translators[-1]
+        first, last = self.legs[0], self.legs[-1]
         if first is last:
             return first
         template = replace(last.template, source_language=first.template.source_language)
@@ -58,7 +58,7 @@ class SegmentDrafter:
         """Return drafts from the best beams of one wider search, made without the memory."""
 
         def ranked(rank: int, source: str) -> Work[Attempt]:
-            candidates = yield from SentenceDrafter(self.translators[-1], self.place).candidates(source, count)
+            candidates = yield from SentenceDrafter(self.legs[-1], self.place).candidates(source, count)
             return candidates[min(rank, len(candidates) - 1)]
 
         ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
@@ -70,9 +70,8 @@ class SegmentDrafter:
         return self._in_pieces(plain, self._plain if is_single else partial(self._steered, self._plain))
 
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
-        return SentenceDrafter(self.whole, self.place).in_pieces(
-            plain, pieces_of(plain, self.whole.source_language), draft
-        )
+        pieces = pieces_of(plain, self.whole.source_language)
+        return SentenceDrafter(self.whole, self.place).in_pieces(plain, pieces, draft)
 
     def _steered(
         self,
@@ -82,7 +81,7 @@ class SegmentDrafter:
         may_retry: bool = True,
     ) -> Work[Attempt]:
         """Draft one sentence with `draft`, then mend its register and its terms, and look for damage."""
-        if not SentenceDrafter(self.translators[0], self.place).can_translate(source):
+        if not SentenceDrafter(self.legs[0], self.place).can_translate(source):
             draft = self._plain
         attempt = yield from draft(source)
         if attempt.request:
@@ -90,7 +89,7 @@ class SegmentDrafter:
         damage_check = self._damage_check(source, attempt, matches)
         if attempt.request and self.terminology:
             inspect = damage_check.inspected if damage_check and self.is_second_try else None
-            enforcer = TermEnforcer(self.translators[-1], self.terminology, self.align, inspect)
+            enforcer = TermEnforcer(self.legs[-1], self.terminology, self.align, inspect)
             attempt = yield from enforcer.enforced(source, attempt)
         if damage_check and not attempt.is_useless and not is_damaged(attempt):
             attempt = yield from damage_check.inspected(attempt)
@@ -108,20 +107,14 @@ class SegmentDrafter:
         if not is_steered or not self.whole.is_reliable_unprimed:
             return None
         # A single beam is enough to compare with, and the cheapest.
-        translators = [
-            replace(each, terminology=None, template=replace(each.template, beam=1)) for each in self.translators
-        ]
+        legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
         remembered = tuple(dict.fromkeys([*shown, *matches[:1]]))
-        return DamageCheck(
-            self.whole, source, replace(self, translators=translators)._plain, self.omissions, hits, remembered
-        )
+        return DamageCheck(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
 
     def _unprimed(self) -> "SegmentDrafter":
         """Return a drafter that shows the model nothing first. Its draft still repairs a match, and gets its terms."""
-        translators = [
-            replace(each, abilities=each.abilities - {Ability.EXAMPLES, Ability.TERMS}) for each in self.translators
-        ]
-        return replace(self, translators=translators, is_second_try=True)
+        legs = [replace(leg, abilities=leg.abilities - {Ability.EXAMPLES, Ability.TERMS}) for leg in self.legs]
+        return replace(self, legs=legs, is_second_try=True)
 
     def _penalty(self, source: str, attempt: Attempt) -> tuple[tuple[bool, int, int], int]:
         """Return the attempt's badness and its number of wrong terms. Less is better."""
@@ -134,15 +127,15 @@ class SegmentDrafter:
     def _plain(self, source: str, last: Callable[[str], Work[Attempt]] | None = None) -> Work[Attempt]:
         """Draft a sentence with no match, through English if need be. `last` drafts for the last model, if given."""
         english = Attempt(source)
-        if len(self.translators) > 1:
-            english = yield from SentenceDrafter(self.translators[0], self.place).sentence(source)
-        last = last or SentenceDrafter(self.translators[-1], self.place).sentence
+        if len(self.legs) > 1:
+            english = yield from SentenceDrafter(self.legs[0], self.place).sentence(source)
+        last = last or SentenceDrafter(self.legs[-1], self.place).sentence
         attempt = yield from last(english.text)
         return replace(attempt, notes=(*english.notes, *attempt.notes), inherited=english.notes)
 
     def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:
         """Where the draft has du for Sie or the reverse, draft again after a sentence that has it right."""
-        translator = self.translators[-1]
+        translator = self.legs[-1]
 
         def is_wrong(one: Attempt) -> bool:
             return any(check_formality(replace(translator.comparison(source, one.text), formality=self.formality)))

@@ -1,7 +1,6 @@
 """Checks and risk for a file's segments, whether the file had their translations or they were just drafted."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from dragoman.formats.document import Fault
 from dragoman.formats.units import Status
@@ -31,39 +30,33 @@ def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_noti
 
 def check_segments(segments: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
     """Complete every segment's verdict, in its draft. Locked segments serve only for comparison."""
-    due = [(segment, segment.unit.target) for segment in segments if segment.unit.target and segment.is_supplied]
-    items = [
-        (
-            TranslationToCheck(segment.source, target, segment.unit.max_length, segment.unit.key),
-            segment.unit.origin.is_machine,
-        )
-        for segment, target in due
-    ]
+    due, items = [], []
+    for segment in segments:
+        unit = segment.unit
+        if unit.target and not segment.is_open and unit.status is not Status.LOCKED:
+            due.append(segment)
+            subject = TranslationToCheck(segment.source, unit.target, unit.max_length, unit.key)
+            items.append((subject, unit.origin.is_machine))
     task = Message("pipeline.checking")
-    for done, ((segment, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
+    for done, (segment, verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
         segment.draft = Draft(None, verdict=verdict)
         progress(task, done, len(due))
-    pairs = (
-        ComparedSegment(segment.number, segment.source.plain, segment.target.plain, segment.unit.key)
-        for segment in segments
-        if segment.target
+    across = inconsistencies(
+        ComparedSegment(each.number, each.source.plain, each.target.plain, each.unit.key)
+        for each in segments
+        if each.target
     )
-    across = inconsistencies(pairs)
     for segment in segments:
         segment.draft = segment.draft or Draft(None)
         if segment.is_empty and not segment.draft.findings:
-            segment.draft = replace(segment.draft, verdict=Verdict((no_translation(),)))
+            segment.renew("empty", [no_translation()])
         elif segment.number in across and segment.unit.status is not Status.LOCKED:
-            segment.draft = replace(
-                segment.draft, verdict=segment.draft.verdict.renewed("consistency", across[segment.number])
-            )
+            segment.renew("consistency", across[segment.number])
 
 
 def add_faults(segments: Sequence[FileSegment], faults: Iterable[Fault]) -> None:
     """Give each segment of a unit what writing the file found wrong with that unit."""
     found = findings_by_unit(faults)
     for segment in segments:
-        if segment.draft and segment.unit.address in found:
-            segment.draft = replace(
-                segment.draft, verdict=segment.draft.verdict.renewed("file", found[segment.unit.address])
-            )
+        if segment.unit.address in found:
+            segment.renew("file", found[segment.unit.address])

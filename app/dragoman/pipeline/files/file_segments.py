@@ -1,7 +1,7 @@
 """A file's segments and their targets, held in memory for work that needs no project."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from dragoman.formats.reading import Original
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.pipeline.job import Draft, PreviousSegment, Segment, segment_record
+from dragoman.quality.findings import Finding
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 
@@ -41,13 +42,13 @@ class FileSegment:
         return (target is None or target.is_blank) and self.unit.status is not Status.LOCKED
 
     @property
-    def is_supplied(self) -> bool:
-        """Whether the segment has a translation from the file that is not locked."""
-        return not self.is_open and self.unit.status is not Status.LOCKED
-
-    @property
     def is_empty(self) -> bool:
         return self.is_open and (self.draft is None or self.draft.target is None)
+
+    def renew(self, check: str, found: Iterable[Finding]) -> None:
+        """Put these findings in place of what that check said of the segment's draft before."""
+        if self.draft:
+            self.draft = replace(self.draft, verdict=self.draft.verdict.renewed(check, found))
 
     def record(self) -> dict[str, object]:
         """Return the segment as --json and reports show it."""

@@ -17,25 +17,15 @@ from dragoman_models.languages import language_name
 
 SUFFIXES = (".html", ".htm", ".jsonl")
 
-# For the summary, in its order.
-_ORIGIN_CODES = {
-    Origin.FILE: "pipeline.summary-file",
-    Origin.MEMORY: "pipeline.summary-memory",
-    Origin.REPAIR: "pipeline.summary-repair",
-    Origin.NMT: "pipeline.summary-nmt",
-    Origin.LLM: "pipeline.summary-llm",
-    Origin.COPY: "pipeline.summary-copied",
-    Origin.PSEUDO: "pipeline.summary-pseudo",
-}
-# For the page.
-_ORIGIN_WORDS = {
-    Origin.FILE: "already translated",
-    Origin.MEMORY: "from the memory",
-    Origin.REPAIR: "adapted from a fuzzy match",
-    Origin.NMT: "by NMT",
-    Origin.LLM: "by the LLM",
-    Origin.COPY: "copied",
-    Origin.PSEUDO: "pseudo-translated",
+# In the summary's order: the code of its count, and the words on the page.
+_ORIGINS = {
+    Origin.FILE: ("pipeline.summary-file", "already translated"),
+    Origin.MEMORY: ("pipeline.summary-memory", "from the memory"),
+    Origin.REPAIR: ("pipeline.summary-repair", "adapted from a fuzzy match"),
+    Origin.NMT: ("pipeline.summary-nmt", "by NMT"),
+    Origin.LLM: ("pipeline.summary-llm", "by the LLM"),
+    Origin.COPY: ("pipeline.summary-copied", "copied"),
+    Origin.PSEUDO: ("pipeline.summary-pseudo", "pseudo-translated"),
 }
 
 
@@ -45,18 +35,13 @@ def has_errors(segment: FileSegment) -> bool:
 
 def summary(segments: Sequence[FileSegment]) -> Message:
     """Return a line that counts the segments by what became of them."""
-    origins = Counter(
-        segment.draft.origin if segment.draft and segment.is_open else Origin.FILE
-        for segment in segments
-        if segment.target
-    )
+    origins = Counter(one.draft.origin if one.draft and one.is_open else Origin.FILE for one in segments if one.target)
+    drafts = [segment.draft for segment in segments if segment.draft and not segment.is_empty]
     counts = {
-        **{code: origins[origin] for origin, code in _ORIGIN_CODES.items()},
-        "pipeline.summary-corrected": sum(bool(segment.draft and segment.draft.corrections) for segment in segments),
+        **{code: origins[origin] for origin, (code, _) in _ORIGINS.items()},
+        "pipeline.summary-corrected": sum(bool(draft.corrections) for draft in drafts),
         "pipeline.summary-empty": sum(segment.is_empty for segment in segments),
-        "pipeline.summary-flagged": sum(
-            bool(segment.draft and segment.draft.flagged) for segment in segments if not segment.is_empty
-        ),
+        "pipeline.summary-flagged": sum(draft.flagged for draft in drafts),
         "pipeline.summary-errors": sum(map(has_errors, segments)),
     }
     details = [Message(code, count=count) for code, count in counts.items() if count]
@@ -67,7 +52,8 @@ def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[File
     """Return the report on each file's name, languages and segments, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
         return as_json_lines(segment.record() | {"file": name} for name, _, segments in files for segment in segments)
-    names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": _ORIGIN_WORDS}
+    origins = {origin: words for origin, (_, words) in _ORIGINS.items()}
+    names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": origins}
     return as_page(Path(__file__).with_suffix(".html"), "Translation report", files=files, **names)
 
 

@@ -107,9 +107,8 @@ def _prepared(request: FilesToTranslate, notify: Notify) -> Iterator[FileTransla
         else:
             _warn_about(path, original, output, notify)
             segments = segments_of(original, languages[0], request.rules)
-            yield FileTranslation(
-                path, original, languages, output, segments, links.into(path.as_posix(), original.format.name)
-            )
+            anchors = links.into(path.as_posix(), original.format.name)
+            yield FileTranslation(path, original, languages, output, segments, anchors)
 
 
 def _languages(

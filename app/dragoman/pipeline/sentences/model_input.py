@@ -6,14 +6,8 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.pipeline.sentences.typed_markup import (
-    GAP,
-    line_ends_as_tags,
-    markup_as_tags,
-    note_marks_as_tags,
-    with_breaks,
-    with_gaps,
-)
+from dragoman.pipeline.sentences import typed_markup
+from dragoman.pipeline.sentences.typed_markup import GAP, with_breaks, with_gaps
 from dragoman.text.note_marks import is_raised
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.tagged import Part, Tag, TagKind, Text
@@ -73,7 +67,7 @@ class ModelInput:
         numbers = itertools.count(1_000_000)
         text = self._with_variables(text)
         markup: dict[str, str] = {}
-        for as_tags in (markup_as_tags, note_marks_as_tags, line_ends_as_tags):
+        for as_tags in (typed_markup.markup_as_tags, typed_markup.note_marks_as_tags, typed_markup.line_ends_as_tags):
             text, typed = as_tags(text, numbers)
             markup |= typed
         text, breaks = with_gaps(text)
