@@ -1,9 +1,10 @@
 """The system's file dialogs, opening in the folder that was used last."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QDir
+from PySide6.QtCore import QDir, QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from dragoman.formats.saving import free_name
@@ -25,6 +26,23 @@ def note_folder(folder: Path) -> None:
     preferences.LAST_FOLDER.set(str(folder.absolute()))
 
 
+@contextmanager
+def _leaving_no_history() -> Iterator[None]:
+    """Take back the folders that a dialog notes in Qt's own settings. They may name a client, and outlast a purge."""
+    settings = QSettings(QSettings.Scope.UserScope, "QtProject")
+    before = {key: settings.value(key) for key in ("FileDialog/history", "FileDialog/lastVisited")}
+    try:
+        yield
+    finally:
+        for key, value in before.items():
+            if value is None:
+                settings.remove(key)
+            else:
+                settings.setValue(key, value)
+        settings.sync()
+
+
+@_leaving_no_history()
 def choose_documents(parent: QWidget) -> list[Path]:
     patterns = " ".join(f"*{extension}" for row in all_formats() for extension in row.extensions)
     patterns += " *.tmx *.sdltm *.tbx *.csv *.tsv"
@@ -36,21 +54,25 @@ def choose_documents(parent: QWidget) -> list[Path]:
     return _noted(names)
 
 
+@_leaving_no_history()
 def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(last_folder()), f"{kinds};;{_ANY}" if kinds else _ANY)
     return _noted([name])[0] if name else None
 
 
+@_leaving_no_history()
 def choose_files(parent: QWidget, title: str) -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()), _ANY)
     return _noted(names)
 
 
+@_leaving_no_history()
 def choose_folder(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, str(last_folder()))
     return Path(name) if name else None
 
 
+@_leaving_no_history()
 def choose_new_file(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """Ask where to save. If the file exists, the user has agreed to replace it."""
     chosen, kind = QFileDialog.getSaveFileName(parent, title, str(last_folder() / safe_name(name)), kinds)
