@@ -118,7 +118,7 @@ def test_work_that_has_gone_is_named_and_comes_back_with_undo(start, library):
     work.type(1, "Handschuhe tragen.")
     comments.add_comment(library, work.ids[1], "Which kind?")
     done = update(work, ["Manual for the pump", "Prices on request.", "End"])
-    assert list(map(str, done.lost)) == [
+    assert [lost.message for lost in done.lost] == [
         "segment 2 'Wear gloves.' has gone, and with it the translation 'Handschuhe tragen.', the comment 'Which kind?'"
     ]
     assert commented(work) == {}

@@ -116,7 +116,7 @@ def flags(name: Name) -> None:
         for at, cost in enumerate(costs)
     ]
     print_table(("May be missed", "Drafts flagged", "Share", "Words", ""), listed)
-    notify(str(calibration))
+    notify(calibration.summary)
 
 
 @app.command()

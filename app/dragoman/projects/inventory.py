@@ -54,9 +54,6 @@ class KnownProject(NamedTuple):
             return Message("projects.known-in-backups", name=self.name, client=client)
         return Message("projects.known-present", name=self.name, client=client)
 
-    def __str__(self) -> str:
-        return self.label
-
 
 class ResourceOwner(NamedTuple):
     client: str | None  # None when it is shared, and empty while its projects name no client
@@ -75,9 +72,6 @@ class Resource:
     owner: ResourceOwner | None
     readers: frozenset[str]  # the uids of the projects that it is attached to
     writers: frozenset[str]  # and of those that have confirmed into it
-
-    def __str__(self) -> str:
-        return self.name
 
     def is_same_as(self, other: "Resource") -> bool:
         """Tell whether this is the same memory or glossary as one in another file."""

@@ -13,8 +13,8 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
 from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
-from dragoman.projects.checks.checking import SPELLING
 from dragoman.projects.filtering import Filter, Search, SearchSide
+from dragoman.quality.checks import CHECKS
 from dragoman.quality.mqm import MqmSeverity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
@@ -133,7 +133,8 @@ class FilterBar(QWidget):
             Failing(check=check): tr("Check: {check} ({count:,})", check=tr_name(check), count=count)
             for check, count in counts.items()
         }
-        self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - {SPELLING} else next(iter(checks), None))
+        only_notes = {check.name for check in CHECKS if check.notes_need_a_look}
+        self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - only_notes else next(iter(checks), None))
         self.apply()
 
     def show_kinds(self) -> None:

@@ -22,7 +22,6 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
-SPELLING = "spelling"  # its findings are only notes, as names fail it too, but nobody would deliver without a look
 _CHECKED_AT_ONCE = 200
 
 

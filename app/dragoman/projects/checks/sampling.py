@@ -47,9 +47,6 @@ class Calibration:
             basis = Message("projects.threshold-own")
         return Message("projects.calibration", read=self.read, serious=self.serious, basis=basis)
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 class _Draft(NamedTuple):
     id: int

@@ -35,9 +35,6 @@ class LostWork:
         work += [Message("projects.lost-mark", text=text) for text in self.marks]
         return Message("projects.work-lost", number=self.number, source=self.source, work=work)
 
-    def __str__(self) -> str:
-        return self.message
-
 
 @dataclass(frozen=True, slots=True)
 class Updated:
