@@ -154,7 +154,7 @@ def _results(
             if document.package is None or kind is ExportKind.DOCUMENTS:
                 yield _of_bytes(_delivered_name(document, language), document.name, partial(checked, document))
     elif documents and kind is ExportKind.TMX:
-        yield _Result(PurePosixPath(f"{stem}.tmx"), partial(_save_job_tmx, library, project, documents))
+        yield _Result(PurePosixPath(f"{stem}.tmx"), partial(save_job_tmx, library, project, documents))
     elif documents:
         ending, maker = ("xlf", project_xliff) if kind is ExportKind.XLIFF else ("review.docx", review_table)
         yield _of_bytes(f"{stem}.{ending}", project.name, partial(maker, library, project, documents))
@@ -194,7 +194,7 @@ def _comments_file(library: Library, project: Project, files: Mapping[str, Rende
     return "\n".join(blocks).encode("utf-8-sig") if blocks else b""
 
 
-def _save_job_tmx(
+def save_job_tmx(
     library: Library, project: Project, documents: Sequence[ProjectDocument], path: Path, replace: bool
 ) -> None:
     """Save the confirmed segments as they stand now, in context, with nothing else of the project's memories."""
