@@ -164,11 +164,11 @@ class Day:
 
     def before_apply_1(self):
         while not (self.bench.panels.terms.values and self.bench.panels.matches.suggestions[1:]):
-            self.bench.editor.next_segment()
+            self.action("next_segment")()
             self.settle()
 
     def before_take_word(self):
-        self.bench.editor.clear_target()
+        self.action("clear_target")()
         QTest.keyClicks(self.bench.grid.target, "D")
         until(lambda: not self.bench.grid.target.grey.is_blank)
 

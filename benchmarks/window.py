@@ -48,7 +48,7 @@ _OURS = """
 import os
 from dragoman.cli.main import main
 from dragoman.gui import start
-start._Line.paint = lambda *_: os._exit(0)
+start._ProjectPainter.paint = lambda *_: os._exit(0)
 main()
 """
 

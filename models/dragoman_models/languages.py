@@ -43,7 +43,8 @@ def find_language(spelling: str) -> str | None:
         language = find_language(qualified[1])
         variant = _variants().get(qualified[2].split(",")[0])
         return langcodes.standardize_tag(f"{base_language(language)}-{variant}") if language and variant else None
-    return _english_names().get(name) or _native_names().get(name)
+    # The names take a while to load, and an empty field in a dialog asks too.
+    return (_english_names().get(name) or _native_names().get(name)) if name else None
 
 
 def base_language(tag: str) -> str:

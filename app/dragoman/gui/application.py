@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtCore import QEvent, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -47,7 +47,7 @@ def run_window(paths: Sequence[Path]) -> int:
     waking.timeout.connect(lambda: None)
     waking.start()
     if paths:
-        window.start.listed.connect(lambda: window.take_files(paths), window.ONCE)
+        window.start.listed.connect(lambda: window.take_files(paths), Qt.ConnectionType.SingleShotConnection)
     return application.exec()
 
 

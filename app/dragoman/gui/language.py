@@ -20,7 +20,11 @@ def tr(template: str, /, **values: object) -> str:
     Qt's lupdate reads the source for these calls. So the template must be a literal, and the call not in an f-string.
     """
     shown = {name: worded(value) if isinstance(value, str) else value for name, value in values.items()}
-    return fill(_translated("", template), shown, _plural_rule())
+    try:
+        return fill(_translated("", template), shown, _plural_rule())
+    except (KeyError, ValueError):
+        # A translation with a mistyped placeholder must not keep the window from working.
+        return fill(template, shown)
 
 
 def tr_name(name: str) -> str:

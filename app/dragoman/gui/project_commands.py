@@ -368,7 +368,7 @@ class ProjectCommands:
             segments = len(set().union(*failures.values()))
             kinds = [f"{tr_name(check)} {count:,}" for check, count in counts.items()]
             told = tr("Findings in {count:# segment|# segments}: {kinds}", count=segments, kinds=kinds)
-            self._banner.say(told, Offer(tr("By kind…"), self._filter_bar.show_kinds))
+            self._banner.say(told, Offer(tr("By kind…"), self._filter_bar.kind.showPopup))
         else:
             self._banner.say(tr("The checks found nothing to look at"), brief=True)
 

@@ -71,6 +71,4 @@ class ToolBar(QToolBar):
             button.setIconSize(self.iconSize())
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setDefaultAction(self._keymap.actions[name])
-        layout = row(*buttons, spacing=2)
-        layout.setContentsMargins(6, 0, 6, 0)
-        return self.addWidget(page(layout))
+        return self.addWidget(page(row(*buttons, margin=(6, 0, 6, 0), spacing=2)))

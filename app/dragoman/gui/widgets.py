@@ -28,6 +28,7 @@ from dragoman.gui.theme import theme
 
 Value = TypeVar("Value")
 Entry = tuple[str, Callable[[], object]] | QAction  # of a menu
+Margin = int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
 Item = QWidget | QLayout | None  # None takes up the spare room
 
 
@@ -121,12 +122,12 @@ def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[Entry]) -> QMenu:
     return menu
 
 
-def row(*items: Item, margin: int = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
+def row(*items: Item, margin: Margin = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
     """Lay items out side by side. `stretch` gives the first items their shares of the spare room."""
     return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing, stretch)
 
 
-def column(*items: Item, margin: int = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
+def column(*items: Item, margin: Margin = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing, stretch)
 
 
@@ -174,10 +175,10 @@ class ValueBox(QComboBox, Generic[Value]):
 
 
 def _box(
-    direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int, stretch: Sequence[int]
+    direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: Margin, spacing: int, stretch: Sequence[int]
 ) -> QBoxLayout:
     box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
     box.setSpacing(spacing)
     for item in items:
         if item is None:

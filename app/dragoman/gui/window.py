@@ -28,14 +28,13 @@ if TYPE_CHECKING:
     from dragoman.gui.dialogs.new_project import StartedProject
     from dragoman.gui.dialogs.settings import SettingsDialog
     from dragoman.gui.workbench import Workbench
+    from dragoman.projects.project import Project
 
 _HOUR = 3_600_000
 _ROOMY = QSize(1440, 900)
 
 
 class Window(QMainWindow):
-    ONCE = Qt.ConnectionType.SingleShotConnection
-
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Dragoman")
@@ -48,7 +47,7 @@ class Window(QMainWindow):
         self.start.chosen.connect(self.open_project)
         self._is_leaving = False
         self._preloading = timer(self, 20, self._preload)
-        self.start.listed.connect(lambda: self._preloading.start(), self.ONCE)
+        self.start.listed.connect(lambda: self._preloading.start(), Qt.ConnectionType.SingleShotConnection)
         self._backing_up = timer(self, 20_000, self._back_up)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
@@ -75,7 +74,7 @@ class Window(QMainWindow):
             switch_theme=self.switch_theme,
             show_about=self.show_about,
             show_palette=self.show_palette,
-            show_shortcuts=self.show_shortcuts,
+            show_shortcuts=lambda: self.show_settings().show_shortcuts(),
             take_offer=self.banner.take_offer,
             larger_text=partial(_resize_text, 1),
             smaller_text=partial(_resize_text, -1),
@@ -87,6 +86,10 @@ class Window(QMainWindow):
             if room.boundedTo(_ROOMY) != _ROOMY:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
+    @property
+    def _project(self) -> "Project | None":
+        return self.workbench.session.project if self.workbench else None
+
     def open_project(self, project_id: int) -> "Workbench | None":
         from dragoman.gui.workbench import Workbench
 
@@ -95,7 +98,7 @@ class Window(QMainWindow):
                 theme.load_icons()
                 self.workbench = Workbench(self, self.background, self.keymap, project_id, self.take_files)
                 self.workbench.close_wanted.connect(self.close_project)
-                self.workbench.dictionary_wanted.connect(self.show_spelling_settings)
+                self.workbench.dictionary_wanted.connect(lambda: self.show_settings().show_spelling())
                 self._screens.addWidget(self.workbench)
                 self._screens.setCurrentWidget(self.workbench)
                 self.statusBar().insertWidget(0, self.workbench.status, 1)
@@ -163,16 +166,12 @@ class Window(QMainWindow):
     def extract_terms(self) -> None:
         from dragoman.gui.dialogs.extraction import ExtractionDialog
 
-        self._open_manager(
-            ExtractionDialog(self, self.background, self.workbench.session.project if self.workbench else None)
-        )
+        self._open_manager(ExtractionDialog(self, self.background, self._project))
 
     def show_models(self) -> None:
         from dragoman.gui.dialogs.models import ModelsDialog
 
-        self._open_manager(
-            ModelsDialog(self, self.background, self.workbench.session.project.job if self.workbench else None)
-        )
+        self._open_manager(ModelsDialog(self, self.background, self._project.job if self._project else None))
 
     def compare_engines(self) -> None:
         from dragoman.gui.dialogs.evaluation import EvaluationDialog
@@ -196,14 +195,13 @@ class Window(QMainWindow):
         dialog.library_changed.connect(self.start.refresh)
         dialog.open()
 
-    def show_settings(self) -> None:
-        self._open_settings()
+    def show_settings(self) -> "SettingsDialog":
+        from dragoman.gui.dialogs.settings import SettingsDialog
 
-    def show_shortcuts(self) -> None:
-        self._open_settings().show_shortcuts()
-
-    def show_spelling_settings(self) -> None:
-        self._open_settings().show_spelling()
+        language = self._project.job.target_language if self._project else preferences.TARGET_LANGUAGE.get()
+        dialog = SettingsDialog(self, self.background, self.keymap, language)
+        self._open_manager(dialog)
+        return dialog
 
     def show_palette(self) -> None:
         from dragoman.gui.dialogs.palette import CommandPalette
@@ -261,16 +259,6 @@ class Window(QMainWindow):
         if workbench := self.open_project(started.id):
             with telling_failures(self):
                 workbench.project.begin(started)
-
-    def _open_settings(self) -> "SettingsDialog":
-        from dragoman.gui.dialogs.settings import SettingsDialog
-
-        job = self.workbench.session.project.job if self.workbench else None
-        dialog = SettingsDialog(
-            self, self.background, self.keymap, job.target_language if job else preferences.TARGET_LANGUAGE.get()
-        )
-        self._open_manager(dialog)
-        return dialog
 
     def _open_manager(self, dialog: QDialog) -> None:
         """Open a dialog that may change what the open project's services use."""

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Generator, Hashable
 from contextlib import closing
 from functools import partial
-from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+from queue import SimpleQueue
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -20,22 +21,19 @@ Subject = TypeVar("Subject")
 class Query(Generic[Answer]):
     """A question that is ready to be asked. Nothing runs until `then` says what to do with the answer."""
 
-    def __init__(self, ask: Callable[[Callable[[Answer], object] | None, Hashable], None]) -> None:
-        self._ask = ask
+    def __init__(self, thread: "QueryThread[Any]", asker: QWidget, topic: Hashable, run: Callable[[], object]) -> None:
+        self._thread, self.asker, self.topic, self.run = thread, asker, topic, run
+        self.show: Callable[[Answer], object] | None = None
 
     def then(self, show: Callable[[Answer], object] | None, *, topic: Hashable = None) -> None:
         """Ask, and call `show` on the window's thread, unless the asker has gone or has asked anew on the topic.
 
         The topic is the query's function. Give another where several queries by one function must all be answered.
         """
-        self._ask(show, topic)
-
-
-class _Question(NamedTuple):
-    asker: QWidget
-    key: Hashable
-    run: Callable[[], object]
-    show: Callable[..., object] | None
+        self.show = show
+        if topic is not None:
+            self.topic = topic
+        self._thread.ask(self)
 
 
 class QueryThread(QObject, Generic[Subject]):
@@ -46,10 +44,8 @@ class QueryThread(QObject, Generic[Subject]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._waiting: dict[Hashable, _Question] = {}
-        self._latest: dict[Hashable, _Question] = {}
-        self._turn = threading.Condition()
-        self._is_closed = False
+        self._waiting: SimpleQueue[Query[Any] | None] = SimpleQueue()  # None ends the thread
+        self._latest: dict[tuple[QWidget, Hashable], Query[Any]] = {}
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -67,17 +63,20 @@ class QueryThread(QObject, Generic[Subject]):
         **options: Arguments.kwargs,
     ) -> Query[Answer]:
         """Prepare to call `function(subject, *arguments, **options)`. A failure is shown in the asker's banner."""
-        return Query(partial(self._ask, asker, function, partial(self._call, function, *arguments, **options)))
+        return Query(self, asker, function, partial(self._call, function, *arguments, **options))
+
+    def ask(self, query: Query[Any]) -> None:
+        self._latest[query.asker, query.topic] = query
+        self._waiting.put(query)
+        self.asked.emit()
 
     def forget(self, asker: QWidget, topic: Hashable) -> None:
         """Drop the asker's open query on a topic, which is its function unless it was given another."""
         self._latest.pop((asker, topic), None)
 
     def close(self) -> None:
-        with self._turn:
-            self._is_closed = True
-            self._latest.clear()
-            self._turn.notify()
+        self._latest.clear()
+        self._waiting.put(None)
 
     def _call(self, function: Callable[..., object], /, *arguments: object, **options: object) -> object:
         raise NotImplementedError
@@ -86,63 +85,44 @@ class QueryThread(QObject, Generic[Subject]):
         """Let go of the subject. This is the last thing that the thread does."""
         raise NotImplementedError
 
-    def _ask(
-        self,
-        asker: QWidget,
-        function: Hashable,
-        run: Callable[[], object],
-        show: Callable[..., object] | None,
-        topic: Hashable,
-    ) -> None:
-        key = asker, function if topic is None else topic
-        with self._turn:
-            self._waiting[key] = self._latest[key] = _Question(asker, key, run, show)
-            self._turn.notify()
-        self.asked.emit()
+    def _is_wanted(self, query: Query[Any]) -> bool:
+        return self._latest.get((query.asker, query.topic)) is query
 
     def _serve(self) -> None:
-        while question := self._next_question():
-            if self._is_wanted(question):
-                self._answer(question)
+        while query := self._waiting.get():
+            if self._is_wanted(query):
+                self._answer(query)
         self._release()
 
-    def _next_question(self) -> _Question | None:
-        with self._turn:
-            self._turn.wait_for(lambda: self._waiting or self._is_closed)
-            return None if self._is_closed else self._waiting.pop(next(iter(self._waiting)))
-
-    def _is_wanted(self, question: _Question) -> bool:
-        return self._latest.get(question.key) is question
-
-    def _answer(self, question: _Question) -> None:
+    def _answer(self, query: Query[Any]) -> None:
         last: Callable[[], object] | None = None
         try:
-            answer = question.run()
+            answer = query.run()
             if isinstance(answer, Generator):
-                self._pass_on_each(question, answer)
-            elif question.show:
-                last = partial(question.show, answer)
+                self._pass_on_each(query, answer)
+            elif query.show:
+                last = partial(query.show, answer)
         except Exception as error:
             last = partial(_raise, error)
-        if not self._is_closed:
-            self._answered.emit((question, last, True))
+        if self._is_wanted(query):
+            self._answered.emit((query, last, True))
 
-    def _pass_on_each(self, question: _Question, answers: Generator[object]) -> None:
+    def _pass_on_each(self, query: Query[Any], answers: Generator[object]) -> None:
         with closing(answers):
             for answer in answers:
-                if not self._is_wanted(question):
+                if not self._is_wanted(query):
                     break
-                if question.show:
-                    self._answered.emit((question, partial(question.show, answer), False))
+                if query.show:
+                    self._answered.emit((query, partial(query.show, answer), False))
 
-    def _deliver(self, delivery: tuple[_Question, Callable[[], object] | None, bool]) -> None:
-        question, show, is_last = delivery
-        if not self._is_wanted(question):
+    def _deliver(self, delivery: tuple[Query[Any], Callable[[], object] | None, bool]) -> None:
+        query, show, is_last = delivery
+        if not self._is_wanted(query):
             return
         if is_last:
-            del self._latest[question.key]
-        if show and isValid(question.asker):
-            with telling_failures(question.asker):
+            self.forget(query.asker, query.topic)
+        if show and isValid(query.asker):
+            with telling_failures(query.asker):
                 show()
 
 

@@ -46,7 +46,7 @@ class ServiceProcess(QueryThread[Service]):
     ) -> Query[Answer]:
         """Prepare a query whose answers are shown one by one. The next query on its topic stops it."""
         invocation = Invocation(method, *arguments, **options)
-        return Query(partial(self._ask, asker, method, lambda: self._worker.start().stream("run", invocation)))
+        return Query(self, asker, method, lambda: self._worker.start().stream("run", invocation))
 
     def stop_if_idle(self) -> None:
         """Give the models' memory back, unless somebody waits for an answer."""

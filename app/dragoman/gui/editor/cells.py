@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -12,12 +12,12 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QTextCursor,
+    QTextDocument,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QTextEdit, QToolTip, QWidget
 
 from dragoman.gui import typesetting
-from dragoman.gui.editor.grey_text import GreyText
 from dragoman.gui.keymap import Keymap, is_typing
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
@@ -29,6 +29,34 @@ from dragoman_models.languages import is_right_to_left
 _TAGGED = "application/x-dragoman-text"
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _Move = QTextCursor.MoveOperation
+_MAY_WRAP = "\u200b"
+_GREY_OPACITY = 0.75
+
+
+class _GreyText:
+    """Grey text after a cell's own. It is a document apart, so it cannot be saved, copied, searched or undone."""
+
+    def __init__(self, text: Text, language: str, after: QTextDocument) -> None:
+        """Lay the text out so that its first line goes on from the last line of `after`."""
+        width, block = after.textWidth(), after.lastBlock()
+        top = after.documentLayout().blockBoundingRect(block).top()
+        last = block.layout().lineAt(block.layout().lineCount() - 1)
+        # Only the cursor's place shows a trailing space.
+        end: float = last.cursorToX(block.length() - 1)[0]  # type: ignore[index]
+        is_mirrored = after.defaultTextOption().textDirection() is Qt.LayoutDirection.RightToLeft
+        line = Line(Text.of([_MAY_WRAP, *text.parts()]), language)
+        self._document = typesetting.typeset(line, theme.text_font, width)
+        cursor = QTextCursor(self._document)
+        indented = cursor.blockFormat()
+        indented.setTextIndent(min(max(last.naturalTextWidth(), width - end if is_mirrored else end), width - 1))
+        cursor.setBlockFormat(indented)
+        height = self._document.size().height()
+        self._top = top + last.y() + last.ascent() - self._document.firstBlock().layout().lineAt(0).ascent()
+        self.bottom = self._top + height
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setOpacity(_GREY_OPACITY)
+        typesetting.draw(painter, self._document, 0, self._top, "muted")
 
 
 class CellEditor(QTextEdit):
@@ -49,7 +77,7 @@ class CellEditor(QTextEdit):
         self.allowed: Sequence[Tag] = ()  # a pasted tag that the segment does not have is left out
         self.takes_lines = False
         self.grey = Text()  # a suggestion, shown after the text
-        self._typeset_grey: GreyText | None = None
+        self._typeset_grey: _GreyText | None = None
         self._grey_height = 0.0
         self._is_loading = False
         self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
@@ -73,6 +101,11 @@ class CellEditor(QTextEdit):
         return len(typesetting.read(self.document(), 0, self.textCursor().selectionStart()).plain)
 
     @property
+    def under_cursor(self) -> QPoint:
+        """The place on the screen for a menu about the cursor."""
+        return self.mapToGlobal(self.cursorRect().bottomLeft())
+
+    @property
     def is_composing(self) -> bool:
         """Whether an input method has letters here that are not yet part of the text."""
         return bool(self.textCursor().block().layout().preeditAreaText())
@@ -86,7 +119,8 @@ class CellEditor(QTextEdit):
         """Show grey text after the cell's own."""
         if grey.is_blank and self.grey.is_blank:
             return
-        self.grey, self._typeset_grey = grey, None if grey.is_blank else GreyText(grey, self._language, self.document())
+        self.grey = grey
+        self._typeset_grey = None if grey.is_blank else _GreyText(grey, self._language, self.document())
         self.viewport().update()
         self.suggested.emit()
         if self._typeset_grey and self._typeset_grey.bottom > self._grey_height:
@@ -191,16 +225,12 @@ class CellEditor(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        is_letter = event.text() and event.text().isprintable() and (not modifiers & _COMMANDING or is_typing(event))
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # A stray Enter must not put a line break into the client's file.
             if self.takes_lines or modifiers == Qt.KeyboardModifier.ShiftModifier:
                 self.put(["\n"])
-        elif (
-            self.isReadOnly()
-            and event.text().isprintable()
-            and event.text()
-            and (not modifiers & _COMMANDING or is_typing(event))
-        ):
+        elif is_letter and self.isReadOnly():
             self.mistyped.emit(event.text())
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.left.emit(2 if key == Qt.Key.Key_PageDown else -2)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
@@ -46,7 +45,7 @@ class EditorCommands(QObject):
             undo=self.undo,
             redo=self.redo,
             copy_source=self.copy_source,
-            clear_target=self.clear_target,
+            clear_target=partial(self._on_selected, editing.clear_targets, tr("Clearing")),
             insert_tag=self.insert_tag,
             change_case=self.change_case,
             insert_no_break_space=partial(grid.target.put, ["\u00a0"]),
@@ -67,7 +66,7 @@ class EditorCommands(QObject):
             select_down=lambda: grid.go(grid.at + 1, extending=True),
             select_up=lambda: grid.go(grid.at - 1, extending=True),
             select_all=lambda: grid.select_rows(0, grid.segments.count() - 1),
-            next_segment=self.next_segment,
+            next_segment=lambda: grid.go(grid.at + 1),
             previous_segment=lambda: grid.go(grid.at - 1),
             first_segment=lambda: grid.go(0),
             last_segment=lambda: grid.go(grid.segments.count()),
@@ -101,9 +100,6 @@ class EditorCommands(QObject):
         else:
             self._on_selected(editing.copy_source, tr("Copying"))
 
-    def clear_target(self) -> None:
-        self._on_selected(editing.clear_targets, tr("Clearing"))
-
     def insert_tag(self) -> None:
         """Insert the first tag that the target lacks. A pair goes round the selection."""
         target = self._grid.target
@@ -126,7 +122,9 @@ class EditorCommands(QObject):
             cursor.select(QTextCursor.SelectionType.WordUnderCursor)
             target.setTextCursor(cursor)
         start, plain = cursor.selectionStart(), target.selection.plain
-        change = str.title if plain.islower() else str.lower if plain.isupper() else str.upper
+        change = str.lower if plain.isupper() else str.upper
+        if plain.islower():
+            change = str.title
         target.put([change(part) if isinstance(part, str) else part for part in target.selection.parts()])
         cursor = target.textCursor()
         cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
@@ -192,7 +190,7 @@ class EditorCommands(QObject):
                 message = tr("This source has another translation in {count:# place|# places}.", count=len(others))
                 banner_of(self._grid).say(message, Offer(tr("Use this one there too"), everywhere), brief=True)
         if reviewed:
-            self.next_segment()
+            self._grid.go(self._grid.at + 1)
         elif not self._seek(UNCONFIRMED, lambda other: not other.is_finished):
             key = self._keymap.key("deliver")
             self._session.hint(tr("Every segment here is confirmed. Deliver with {key}", key=key))
@@ -213,11 +211,8 @@ class EditorCommands(QObject):
     def toggle_lock(self) -> None:
         row = self._grid.require_current()
         if row.status is Status.LOCKED and not row.unlocked_status:
-            editing.editable(row)
+            editing.editable(row)  # fails, saying that the file locks it
         self._on_selected(editing.unlock if row.status is Status.LOCKED else editing.lock, tr("Locking"))
-
-    def next_segment(self) -> None:
-        self._grid.go(self._grid.at + 1)
 
     def go_to(self) -> None:
         def go(typed: str) -> None:
@@ -250,8 +245,9 @@ class EditorCommands(QObject):
             self._session.save()
             places = grid.segments.shown.places
             ids = segment_ids(self._session.library, self._session.project.id, wanted)
-            others = [at for each in ids if (at := places.get(each, grid.at)) != grid.at][::way]
-            found = next(chain((at for at in others if (at - grid.at) * way > 0), others), None)
+            others = [places[each] for each in ids if places.get(each, grid.at) != grid.at][::way]
+            ahead = [at for at in others if (at - grid.at) * way > 0]
+            found = next(iter(ahead or others), None)
         if found is not None:
             grid.go(found)
         return found is not None

@@ -56,9 +56,8 @@ class TypingCompletion(QObject):
     def toggle(self) -> None:
         preferences.COMPLETION.set(not self._is_on)
         self.begin()
-        self._grid.session.hint(
-            tr("Completion while typing is on") if self._is_on else tr("Completion while typing is off")
-        )
+        state = tr("Completion while typing is on") if self._is_on else tr("Completion while typing is off")
+        self._grid.session.hint(state)
 
     @property
     def _is_wanted(self) -> bool:

@@ -66,21 +66,19 @@ class Counterparts:
         target.mark("linked", [Highlight(*link.target, Look.LINKED) for link in links if cell is source])
 
     def _is_unchanged(self, segment_id: int, text: Text) -> bool:
-        row, target = self._grid.current, self._grid.target
-        return bool(row and row.id == segment_id and target.text == text and not target.is_composing)
+        target = self._grid.target
+        return self._grid.is_current(segment_id) and target.text == text and not target.is_composing
 
     def _show_choices(self, segment_id: int, text: Text, word: Word, choices: list[Alternative]) -> None:
-        self._session.hint(
-            tr("{count:# other way|# other ways} to go on from {word}", count=len(choices), word=word.text)
-        )
+        found = tr("{count:# other way|# other ways} to go on from {word}", count=len(choices), word=word.text)
+        self._session.hint(found)
         target = self._grid.target
         if choices and self._is_unchanged(segment_id, text) and target.hasFocus():
             target.select(Highlight(word.start, word.start, Look.ADDED))
-            place = target.mapToGlobal(target.cursorRect().bottomLeft())
             choose = partial(self._choose, segment_id, text, word)
             terms = [(each.words + "\t" + tr("Glossary"), partial(choose, each)) for each in choices if each.is_term]
             others = [(f"{each.shown} …", partial(choose, each)) for each in choices if not each.is_term]
-            pop_up(target, place, terms, others)
+            pop_up(target, target.under_cursor, terms, others)
 
     def _choose(self, segment_id: int, text: Text, word: Word, choice: Alternative) -> None:
         then = partial(self._rewrite, segment_id, text, word)

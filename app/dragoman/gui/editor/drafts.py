@@ -69,7 +69,7 @@ class Drafts:
             self._service.query(self._grid, DraftingService.draft, row.id).then(partial(self._show, row.id))
 
     def _show(self, segment_id: int, draft: Suggestion | str | None) -> None:
-        if (row := self._grid.current) and row.id == segment_id:
+        if self._grid.is_current(segment_id):
             self._matches.show_draft(draft)
 
     def _refresh(self) -> None:
@@ -83,7 +83,7 @@ class Drafts:
         elif batch := list(islice(self._outdated, _REFRESHED_AT_ONCE)):
             self._outdated = dict.fromkeys(islice(self._outdated, len(batch), None))
             # The draft that the translator is reading is never changed under their eyes.
-            ids = [each for each in batch if not (row := self._grid.current) or each != row.id]
+            ids = [each for each in batch if not self._grid.is_current(each)]
             self._service.query(self._grid, DraftingService.redraft, ids).then(lambda _: self._refresh())
 
     def _go_on(self, outdated: list[int]) -> None:

@@ -47,7 +47,7 @@ class Examples:
             self._service.query(self._grid, CheckingService.find_examples, row.id).then(partial(self._show, row.id))
 
     def _show(self, segment_id: int, examples: list[UsageExample]) -> None:
-        if (row := self._grid.current) and row.id == segment_id:
+        if self._grid.is_current(segment_id):
             self._matches.show_examples(examples)
 
     def _index(self) -> None:

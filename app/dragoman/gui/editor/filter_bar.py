@@ -65,12 +65,9 @@ class FilterBar(QWidget):
         for choice in (self.side, self.kind, self.document):
             choice.currentIndexChanged.connect(lambda: self.apply())
         self._options = [
-            tool(icon, name, self.apply, checkable=True)
-            for icon, name in (
-                ("format-letter-case", tr("Match case")),
-                ("format-letter-matches", tr("Whole words")),
-                ("regex", tr("Regular expression")),
-            )
+            tool("format-letter-case", tr("Match case"), self.apply, checkable=True),
+            tool("format-letter-matches", tr("Whole words"), self.apply, checkable=True),
+            tool("regex", tr("Regular expression"), self.apply, checkable=True),
         ]
         self._count = label(role="muted")
         self.replacement = field(tr("Replace with"), hint=tr("Replace with, in the targets that are shown"))
@@ -82,9 +79,8 @@ class FilterBar(QWidget):
         )
         self.replacing = page(row(self.replacement, *buttons, spacing=6))
         self.replacing.hide()
-        finding = row(self.search, row(*self._options, spacing=0), self.side, self.kind, self.document, spacing=6)
-        finding.addWidget(self._count)
-        finding.setStretch(0, 1)
+        options = row(*self._options, spacing=0)
+        finding = row(self.search, options, self.side, self.kind, self.document, self._count, spacing=6, stretch=[1])
         self.setLayout(column(finding, self.replacing, margin=6, spacing=6))
         # Tab goes from what is found to what replaces it, past the options between them.
         for before, after in pairwise([self.search, self.replacement, *buttons, *self._options]):
@@ -108,7 +104,7 @@ class FilterBar(QWidget):
         def show(ids: list[int] | None) -> None:
             # What was merged or removed meanwhile is no longer among the project's segments.
             known = self._segments.all.places
-            self._segments.show_only(wanted, ids and [segment_id for segment_id in ids if segment_id in known])
+            self._segments.show_only(wanted, None if ids is None else [each for each in ids if each in known])
             if then_find:
                 self.find_next.emit()
 
@@ -136,9 +132,6 @@ class FilterBar(QWidget):
         only_notes = {check.name for check in CHECKS if check.notes_need_a_look}
         self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - only_notes else next(iter(checks), None))
         self.apply()
-
-    def show_kinds(self) -> None:
-        self.kind.showPopup()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_options()

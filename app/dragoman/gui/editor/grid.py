@@ -93,6 +93,15 @@ class Grid(QTableView):
         last = self.rowAt(self.viewport().height() - 1)
         return self.segments.shown.ids[max(self.rowAt(0), 0) : None if last < 0 else last + 1]
 
+    def is_current(self, segment_id: int) -> bool:
+        return self.current is not None and self.current.id == segment_id
+
+    def insert(self, words: str) -> None:
+        """Insert words at the target's cursor, as though they had been typed."""
+        self.require_editable()
+        self.target.put([words])
+        self.setFocus()
+
     def require_current(self) -> Row:
         """Return the current segment, or fail if none is shown."""
         if current := self.current:

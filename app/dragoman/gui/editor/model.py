@@ -66,9 +66,8 @@ class ReadingOrder:
 class Segments(Rows):
     def __init__(self, session: Session) -> None:
         job = session.project.job
-        super().__init__(
-            session, [tr("No."), *map(language_name, (job.source_language, job.target_language)), tr("Status")]
-        )
+        languages = language_name(job.source_language), language_name(job.target_language)
+        super().__init__(session, [tr("No."), *languages, tr("Status")])
         self.session, self.filter = session, Filter()
         self.all = self.shown = ReadingOrder(segment_ids(session.library, session.project.id))
         self.numbering = Numbering(session.library, session.project.id, self.all.ids)
@@ -109,5 +108,5 @@ class Segments(Rows):
             return str(texts[index.column()])
         if index.column() == GridColumn.STATE:
             return tooltip("\n".join([described(row), *(worded(finding.message) for finding in row.findings)]))
-        labels = {tag.number: f"{tag.number}: {worded(tag.label)}" for tag in row.source.tags if tag.label}
+        labels = {tag.number: f"{tag.number}: {tag.label}" for tag in row.source.tags if tag.label}
         return tooltip("\n".join(labels.values())) if labels and index.column() != GridColumn.NUMBER else None

@@ -1,6 +1,5 @@
 """Measuring and drawing the grid's rows."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
@@ -32,12 +31,10 @@ class RowPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._segments = view, segments
         self.current: int | None = None  # the segment whose texts are drawn by its editors
-        self._typeset: Callable[[Line, int], QTextDocument] = lru_cache(400)(
-            lambda line, width: typeset(line, theme.text_font, width)
-        )
+        self._typeset = lru_cache(400)(lambda line, width: typeset(line, theme.text_font, width))
 
     def forget(self) -> None:
-        self._typeset.cache_clear()  # type: ignore[attr-defined]
+        self._typeset.cache_clear()
 
     def line_of(self, row: Row, column: int) -> Line:
         session, wanted, in_target = self._segments.session, self._segments.filter, column == GridColumn.TARGET
@@ -49,9 +46,8 @@ class RowPainter(QStyledItemDelegate):
         return Line(text, job.target_language if in_target else job.source_language, tuple(marks))
 
     def text_height(self, row: Row) -> int:
-        return round(
-            max(self._document(row, column).size().height() for column in (GridColumn.SOURCE, GridColumn.TARGET))
-        )
+        columns = GridColumn.SOURCE, GridColumn.TARGET
+        return round(max(self._document(row, column).size().height() for column in columns))
 
     def title_height(self, at: int) -> int:
         """Return the room for a document's name, which stands over its first row if the project has several."""

@@ -1,6 +1,5 @@
 """Checks and spelling as the translator types."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Signal
@@ -60,11 +59,10 @@ class Proofing(QObject):
     def check(self, afresh: bool = True) -> None:
         """Check the current segment. Drafts get the slow checks, such as spelling, when they first come into view."""
         row = self._grid.current
-        ids = [*([row.id] if row else []), *(each for each in self._grid.in_view if each not in self._seen)]
+        unseen = [each for each in self._grid.in_view if each not in self._seen]
+        ids = list(dict.fromkeys([row.id, *unseen])) if row else unseen
         self._project_checking.stop()
-        self._service.query(self._grid, CheckingService.check, list(dict.fromkeys(ids)), afresh).then(
-            partial(self._go_on, ids)
-        )
+        self._service.query(self._grid, CheckingService.check, ids, afresh).then(partial(self._go_on, ids))
 
     def correct(self) -> None:
         """Select the next misspelt word from the cursor, and show its suggestions."""
@@ -101,10 +99,8 @@ class Proofing(QObject):
         if (row := self._grid.current) and self.has_dictionary is not False:
             self._spelling.stop()
             text = self._target.text
-            then = partial(self._mark, text, correcting)
-            self._service.query(self._grid, CheckingService.misspelt, text, row.source.plain).then(
-                then, topic=("misspelt", correcting)
-            )
+            query = self._service.query(self._grid, CheckingService.misspelt, text, row.source.plain)
+            query.then(partial(self._mark, text, correcting), topic=("misspelt", correcting))
 
     def _mark(self, text: Text, correcting: bool, marks: list[Highlight] | None) -> None:
         self.has_dictionary = marks is not None
@@ -116,7 +112,7 @@ class Proofing(QObject):
         self._target.mark("spelling", [mark for mark in marks if not mark.end == at == len(text.plain)])
         if correcting and marks:
             self._target.select(next((mark for mark in marks if mark.end >= at), marks[0]))
-            self._show_menu(self._target, self._target.mapToGlobal(self._target.cursorRect().bottomLeft()), alone=True)
+            self._show_menu(self._target, self._target.under_cursor, alone=True)
         elif correcting:
             self._session.hint(tr("No word in this segment is misspelt"))
 
@@ -124,22 +120,20 @@ class Proofing(QObject):
         (text, marks), actions, at = self._misspelt, self._keymap.actions, cell.offset
         wrong = next((mark for mark in marks if mark.start <= at <= mark.end and cell.text == text), None)
         editing: list[Entry] = [(tr("Copy"), cell.copy)]
-        editing = editing if cell.isReadOnly() else [(tr("Cut"), cell.cut), *editing, (tr("Paste"), cell.paste)]
-        usual: list[Sequence[Entry]] = (
-            [] if alone else [editing, *([actions[name] for name in names] for names in _IN_THE_MENU)]
-        )
+        if not cell.isReadOnly():
+            editing = [(tr("Cut"), cell.cut), *editing, (tr("Paste"), cell.paste)]
+        commands: list[list[Entry]] = [[actions[name] for name in names] for names in _IN_THE_MENU]
+        usual = [] if alone else [editing, *commands]
         if not wrong or cell.isReadOnly():
             pop_up(cell, place, *usual)
             return
         word = text.plain[wrong.start : wrong.end]
         waiting = QAction(tr("Looking for suggestions…"), cell, enabled=False)
-        menu = pop_up(
-            cell, place, [waiting], [(tr("Add {word} to my words", word=word), partial(self._learn, word))], *usual
-        )
+        learn = tr("Add {word} to my words", word=word), partial(self._learn, word)
+        menu = pop_up(cell, place, [waiting], [learn], *usual)
         waiting.setParent(menu)
-        self._service.query(self._grid, CheckingService.suggestions, word).then(
-            partial(self._suggest, menu, waiting, wrong)
-        )
+        query = self._service.query(self._grid, CheckingService.suggestions, word)
+        query.then(partial(self._suggest, menu, waiting, wrong))
 
     def _suggest(self, menu: QMenu, waiting: QAction, wrong: Highlight, words: list[str]) -> None:
         if isValid(menu):

@@ -47,20 +47,15 @@ class StatusLine(QWidget):
         self._overview = _Overview(Tally(), [], [])
         self._hinting = timer(self, 5000, self.describe)
         self._counting = timer(self, 500, self._count)
-        layout = row(
-            self.segment, self.indexing, self.spelling, self.privacy, row(self.progress, self._bar), spacing=18
-        )
-        layout.setContentsMargins(8, 0, 8, 0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        parts = self.segment, self.indexing, self.spelling, self.privacy, row(self.progress, self._bar)
+        self.setLayout(row(*parts, margin=(8, 0, 8, 0), spacing=18, stretch=[1]))
         grid.moved.connect(self._hinting.stop)
         for signal in (grid.moved, grid.typed, grid.target.suggested, grid.session.changed):
             signal.connect(self.describe)
         grid.session.changed.connect(self._count_soon)
         grid.session.hinted.connect(self.hint)
-        grid.target.mistyped.connect(
-            lambda: self.hint(tr("This segment cannot be edited now: it is locked, or a job is changing it"))
-        )
+        read_only = tr("This segment cannot be edited now: it is locked, or a job is changing it")
+        grid.target.mistyped.connect(lambda: self.hint(read_only))
         grid.segments.modelReset.connect(self._show_risks)
 
     def hint(self, text: str) -> None:

@@ -1,7 +1,5 @@
 """How a word or a phrase was translated before."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.services import ServiceProcess
@@ -25,9 +23,7 @@ class ConcordancePanel(QWidget):
         self.phrase.returnPressed.connect(self.search)
         self.side = ValueBox(tr("Side to search"), {False: tr("In sources"), True: tr("In targets")})
         self.side.activated.connect(lambda: self.search())
-        self.cards: Cards[UsageExample] = Cards(
-            tr("Concordance"), partial(insert_example, grid), gutter=0, side_by_side=True
-        )
+        self.cards: Cards[UsageExample] = Cards(tr("Concordance"), self._insert, gutter=0, side_by_side=True)
         self.cards.fill([], tr("Select some words in the source or the target, and look them up here."))
         self.setLayout(column(row(self.phrase, self.side, margin=6), self.cards, spacing=0))
         self.setFocusProxy(self.phrase)
@@ -50,13 +46,9 @@ class ConcordancePanel(QWidget):
             self.cards.fill([], tr("Searching…"))
             self._lookups.query(self, LookupService.concordance, phrase, self.side.value).then(self._show)
 
+    def _insert(self, example: UsageExample) -> None:
+        self._grid.insert(example.target.text.spaced())
+
     def _show(self, examples: list[UsageExample]) -> None:
         cards = [(Card(each.lines, joined(*each.caption)), each) for each in examples]
         self.cards.fill(cards, tr("The memories do not have it. Try fewer words, or * for the end of a word."))
-
-
-def insert_example(grid: Grid, example: UsageExample) -> None:
-    """Insert an example's translation at the cursor, as though it had been typed."""
-    grid.require_editable()
-    grid.target.put([example.target.text.spaced()])
-    grid.setFocus()

@@ -1,10 +1,9 @@
 """Panels as docks around the grid, which keep their places."""
 
-from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
@@ -17,6 +16,7 @@ from dragoman.library import preferences
 from dragoman.projects.segments import Row
 
 Ancestor = TypeVar("Ancestor", bound=QWidget)
+Panel = TypeVar("Panel", bound=QWidget)
 _Area = Qt.DockWidgetArea
 
 
@@ -29,30 +29,55 @@ class PanelPlace(Enum):
     UNDER_THE_GRID = auto()  # hidden until it is asked for
 
 
-class PanelRow(NamedTuple):
-    name: str  # stored with the user's layout, so it never changes
-    title: str
-    widget: QWidget
-    place: PanelPlace
-    action: str = ""  # the one in actions.py that shows it
-    show_row: Callable[[Row | None], object] | None = None  # called whenever the current segment is another, or changes
-    tally: Callable[[Row], int] | None = None  # a number to show after the title
+@runtime_checkable
+class SegmentPanel(Protocol):
+    """A panel with this method is told whenever the current segment is another, or changes."""
+
+    def show_row(self, segment: Row | None) -> int | None:
+        """Show the segment. Return a count to put after the panel's title, if it has one."""
+
+
+class _Dock(QDockWidget):
+    def __init__(self, host: QMainWindow, panel: QWidget, name: str, title: str, place: PanelPlace) -> None:
+        super().__init__(title, host)
+        self.panel, self.place, self._title = panel, place, title
+        self._follower = panel if isinstance(panel, SegmentPanel) else None
+        panel.setObjectName("panel")
+        panel.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setObjectName(name)
+        self.setWidget(panel)
+
+    def show_row(self, segment: Row | None) -> None:
+        count = self._follower.show_row(segment) if self._follower else None
+        title = tr("{title} ({count})", title=self._title, count=count) if count else self._title
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
 
 
 class Docks:
-    def __init__(self, host: QMainWindow, grid: Grid, keymap: Keymap, panels: Sequence[PanelRow]) -> None:
-        self._host, self._grid, self._panels = host, grid, panels
+    def __init__(self, host: QMainWindow, grid: Grid, keymap: Keymap) -> None:
+        self._host, self._grid, self._keymap = host, grid, keymap
         self._title_bars = timer(host, 0, self._hide_doubled_titles)
-        self._docks = {panel.widget: self._dock(panel) for panel in panels}
+        self._docks: list[_Dock] = []
         host.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         host.setDockOptions(host.DockOption.AllowTabbedDocks | host.DockOption.GroupedDragging)
         host.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         for signal in (grid.moved, grid.rewritten, grid.session.relaid):
             signal.connect(self._show_row)
-        showing = {panel.action: partial(raise_panel, panel.widget) for panel in panels if panel.action}
-        keymap.handle(
-            ActionScope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset, **showing
-        )
+        keymap.handle(ActionScope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset)
+
+    def add(self, panel: Panel, name: str, title: str, place: PanelPlace) -> Panel:
+        """Dock a panel, and return it. Its name is stored with the user's layout, so it never changes.
+
+        If actions.py has an action `show_<name>`, in small letters, that action brings the panel up.
+        """
+        dock = _Dock(self._host, panel, name, title, place)
+        dock.visibilityChanged.connect(partial(self._follow_visibility, dock))
+        dock.dockLocationChanged.connect(lambda _: self._title_bars.start())
+        self._docks.append(dock)
+        if (action := f"show_{name.lower()}") in self._keymap.actions:
+            self._keymap.handle(ActionScope.SEGMENT, **{action: partial(raise_panel, panel)})
+        return panel
 
     def restore(self) -> None:
         """Put the panels where the user left them."""
@@ -68,41 +93,24 @@ class Docks:
         if (new > old and dock.width() < usual) or (new < old and dock.width() > max(usual, new // 3)):
             self._host.resizeDocks([dock], [usual], Qt.Orientation.Horizontal)
 
-    def _dock(self, panel: PanelRow) -> QDockWidget:
-        panel.widget.setObjectName("panel")
-        panel.widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        dock = QDockWidget(panel.title, self._host)
-        dock.setObjectName(panel.name)
-        dock.setWidget(panel.widget)
-        dock.visibilityChanged.connect(partial(self._follow_visibility, panel))
-        dock.dockLocationChanged.connect(lambda _: self._title_bars.start())
-        return dock
+    def _docks_at(self, place: PanelPlace) -> list[_Dock]:
+        return [dock for dock in self._docks if dock.place is place]
 
-    def _docks_at(self, place: PanelPlace) -> list[QDockWidget]:
-        return [self._docks[panel.widget] for panel in self._panels if panel.place is place]
-
-    def _follow_visibility(self, panel: PanelRow, is_visible: bool) -> None:
+    def _follow_visibility(self, dock: _Dock, is_visible: bool) -> None:
         self._title_bars.start()
-        if is_visible and panel.show_row:
-            panel.show_row(self._grid.current)
+        if is_visible:
+            dock.show_row(self._grid.current)
 
     def _show_row(self) -> None:
-        row = self._grid.current
-        for panel in self._panels:
-            if panel.show_row:
-                panel.show_row(row)
-            if panel.tally:
-                count, dock = panel.tally(row) if row else 0, self._docks[panel.widget]
-                title = tr("{title} ({count})", title=panel.title, count=count) if count else panel.title
-                if title != dock.windowTitle():
-                    dock.setWindowTitle(title)
+        for dock in self._docks:
+            dock.show_row(self._grid.current)
 
     def _next(self) -> None:
-        stops = [self._grid, *(panel for panel, dock in self._docks.items() if not dock.isHidden())]
+        stops = [self._grid, *(dock.panel for dock in self._docks if not dock.isHidden())]
         focus = QApplication.focusWidget()
         at = next((at for at, stop in enumerate(stops) if focus and stop.isAncestorOf(focus)), -1)
         following = stops[(at + 1) % len(stops)]
-        if following in self._docks:
+        if following is not self._grid:
             raise_panel(following)
         else:
             following.activateWindow()
@@ -111,7 +119,7 @@ class Docks:
     def _close(self) -> None:
         """Close the panel with the focus, or else those under the grid."""
         focus = QApplication.focusWidget()
-        focused = [dock for dock in self._docks.values() if focus and dock.isAncestorOf(focus)]
+        focused = [dock for dock in self._docks if focus and dock.isAncestorOf(focus)]
         for dock in focused or self._docks_at(PanelPlace.UNDER_THE_GRID):
             dock.hide()
         self._grid.setFocus()
@@ -120,7 +128,7 @@ class Docks:
         host = self._host
         *beside, under = map(self._docks_at, PanelPlace)
         fronts = [docks[0] for docks in beside]
-        for dock in self._docks.values():
+        for dock in self._docks:
             dock.setFloating(False)
         for dock in fronts:
             host.addDockWidget(_Area.RightDockWidgetArea, dock)
@@ -128,7 +136,7 @@ class Docks:
         for docks in (*beside, under):
             for before, dock in pairwise(docks):
                 host.tabifyDockWidget(before, dock)
-        for dock in self._docks.values():
+        for dock in self._docks:
             dock.setVisible(dock not in under)
         for dock in fronts:
             dock.raise_()
@@ -137,7 +145,7 @@ class Docks:
 
     def _hide_doubled_titles(self) -> None:
         """Hide the title bar of each panel that has a tab, as the tab names it and can drag it."""
-        for dock in self._docks.values():
+        for dock in self._docks:
             has_tab = not dock.isHidden() and any(not each.isHidden() for each in self._host.tabifiedDockWidgets(dock))
             blank = dock.titleBarWidget()
             if has_tab and not blank:

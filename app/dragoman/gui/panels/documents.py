@@ -14,10 +14,8 @@ from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.quality.findings import Severity
 
-_DOCUMENT, _REFERENCE = (
-    Sign(tr("Document"), "muted", "file-document-outline"),
-    Sign(tr("Reference"), "muted", "paperclip"),
-)
+_DOCUMENT = Sign(tr("Document"), "muted", "file-document-outline")
+_REFERENCE = Sign(tr("Reference"), "muted", "paperclip")
 
 
 class DocumentsPanel(Cards[Callable[[], object]]):
@@ -47,5 +45,5 @@ class DocumentsPanel(Cards[Callable[[], object]]):
 
     def _go_to(self, document_id: int) -> None:
         session = self._session
-        for segment_id in segment_ids(session.library, session.project.id, Filter(document_id))[:1]:
-            self._grid.jump(segment_id)
+        if ids := segment_ids(session.library, session.project.id, Filter(document_id)):
+            self._grid.jump(ids[0])

@@ -33,15 +33,13 @@ class FindingsPanel(QWidget):
         self._fix = button(tr("Explain and fix"), self.fix, "quiet")
         self.proposals = Proposals(grid, revision, keymap)
         self.proposals.changed.connect(lambda: self.show_row(grid.current))
-        foot = row(self._risk, self._fix, self._dismiss, spacing=0)
-        foot.setContentsMargins(10, 0, 4, 0)
-        foot.setStretch(0, 1)
+        foot = row(self._risk, self._fix, self._dismiss, margin=(10, 0, 4, 0), spacing=0, stretch=[1])
         self._pages = QStackedLayout(self)
         self._pages.addWidget(page(column(self.cards, foot, spacing=0)))
         self._pages.addWidget(self.proposals)
         self.setFocusProxy(self.cards)
 
-    def show_row(self, segment: Row | None) -> None:
+    def show_row(self, segment: Row | None) -> int:
         self._row = segment
         standing = sorted(segment.findings, key=lambda finding: not finding.is_error) if segment else []
         cards = [(Card([whole(worded(each.message))], badge=SEVERITIES[each.severity]), each) for each in standing]
@@ -62,6 +60,7 @@ class FindingsPanel(QWidget):
         has_proposal = self.proposals.show_row(segment)
         self._pages.setCurrentIndex(has_proposal)
         self.setFocusProxy(self.proposals if has_proposal else self.cards)
+        return len(standing)
 
     def fix(self) -> None:
         """Have the LLM fix the finding that is chosen, or else the gravest."""

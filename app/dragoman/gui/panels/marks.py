@@ -34,18 +34,18 @@ class MarksPanel(QWidget):
         keymap.handle(ActionScope.SEGMENT, mark_error=self.add)
         self.cards: Cards[ErrorMark] = Cards(tr("Marks"), lambda _: self._change(), gutter=16)
         self._buttons = button(tr("Change…"), self._change, "quiet"), button(tr("Remove"), self._remove, "quiet")
-        foot = row(button(tr("Mark…"), self.add, "quiet"), None, *self._buttons)
-        foot.setContentsMargins(4, 0, 4, 0)
+        foot = row(button(tr("Mark…"), self.add, "quiet"), None, *self._buttons, margin=(4, 0, 4, 0))
         self.setLayout(column(self.cards, foot, spacing=0))
         self.setFocusProxy(self.cards)
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.cards, guarded(self, self._remove))
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
 
-    def show_row(self, segment: Row | None) -> None:
+    def show_row(self, segment: Row | None) -> int:
         cards = [(self._card(mark, segment), mark) for mark in segment.marks] if segment else []
         self.cards.fill(cards, tr("To mark an error, select it and press {key}.", key=self._keymap.key("mark_error")))
         for each in self._buttons:
             each.setEnabled(bool(cards))
+        return len(cards)
 
     def add(self) -> None:
         """Mark an error on the selection or, with none, on all of the side that the cursor is in."""
@@ -74,9 +74,8 @@ class MarksPanel(QWidget):
         def save(category: Category, severity: MqmSeverity, note: str) -> None:
             self._session.do(marking.change_mark, mark.id, category, severity, note)
 
-        MarkDialog(
-            self._grid, tr("Change the mark"), mark.wording, save, mark.category, mark.severity, mark.note
-        ).open()
+        title = tr("Change the mark")
+        MarkDialog(self._grid, title, mark.wording, save, mark.category, mark.severity, mark.note).open()
 
     def _remove(self) -> None:
         if mark := self.cards.value:

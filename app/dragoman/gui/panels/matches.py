@@ -13,7 +13,6 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
-from dragoman.gui.panels.concordance import insert_example
 from dragoman.gui.wording import joined, sentence
 from dragoman.operations.editor.answers import Suggestion, UsageExample
 from dragoman.operations.editor.completion import CompletionService
@@ -101,7 +100,7 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
         if isinstance(chosen, Suggestion):
             self.apply(chosen)
         else:
-            insert_example(self._grid, chosen)
+            self._grid.insert(chosen.target.text.spaced())
 
     def _take_tags(self, segment_id: int, applied: Suggestion, tagged: Text | None) -> None:
         """Save the match with its tags placed, unless the translator has begun on it meanwhile."""
@@ -118,17 +117,15 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
         suggestions = [*self._matches, self._draft] if isinstance(self._draft, Suggestion) else self._matches
         reason = sentence(self._draft) if isinstance(self._draft, str) else ""
         cards = [(self._card(each, number), each) for number, each in enumerate(suggestions, 1)]
-        examples = [
-            (Card(each.lines, joined(tr("Not a match"), *each.caption), _REFERENCE), each) for each in self._examples
-        ]
+        not_a_match = tr("Not a match")
+        examples = [(Card(each.lines, joined(not_a_match, *each.caption), _REFERENCE), each) for each in self._examples]
         self.fill([*cards, *examples], tr("No match in the memories. {reason}", reason=reason))
 
     def _card(self, suggestion: Suggestion, number: int) -> Card:
         key = self._keymap.key(f"apply_{number}")
         target = whole(suggestion.target, language=self._session.project.job.target_language)
         if suggestion.origin is not Origin.MEMORY or not (source := suggestion.source):
-            return Card(
-                [target], joined(tr("Machine draft"), *suggestion.caption), origin_badge(suggestion.origin), key
-            )
+            caption = joined(tr("Machine draft"), *suggestion.caption)
+            return Card([target], caption, origin_badge(suggestion.origin), key)
         source = Line(source.text, source.language, (Highlight(0, len(source.text.plain), Look.MUTED), *source.marks))
         return Card([source, target], joined(*suggestion.caption), match_badge(suggestion.score or 0), key)

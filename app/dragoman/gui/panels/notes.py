@@ -20,10 +20,8 @@ from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import message_of
 
-_PRIVATE, _FOR_CLIENT = (
-    Sign(tr("Private"), "muted", "lock-outline"),
-    Sign(tr("For the client"), "accent", "send-outline"),
-)
+_PRIVATE = Sign(tr("Private"), "muted", "lock-outline")
+_FOR_CLIENT = Sign(tr("For the client"), "accent", "send-outline")
 _OF_THE_FILE = Sign(tr("From the file"), "muted", "file-outline")
 
 
@@ -40,19 +38,21 @@ class CommentsPanel(QWidget):
         self.setLayout(column(self.cards, row(self.text, self.for_client, margin=6), spacing=0))
         self.setFocusProxy(self.text)
 
-    def show_row(self, segment: Row | None) -> None:
-        if (segment and segment.id) != self._segment_id:
+    def show_row(self, segment: Row | None) -> int:
+        segment_id = segment.id if segment else None
+        if segment_id != self._segment_id:
             self.keep()
-        self._segment_id = segment.id if segment else None
+        self._segment_id = segment_id
         cards: list[tuple[Card, Comment | None]] = []
         if segment:
-            notes = [*segment.notes, *([tr("Key: {key}", key=segment.key)] if segment.key else [])]
+            notes = [*segment.notes, tr("Key: {key}", key=segment.key)] if segment.key else segment.notes
             cards += [(Card([whole(worded(note))], _OF_THE_FILE.name, _OF_THE_FILE), None) for note in notes]
             for comment in comments_on(self._session.library, segment.id) if segment.comments else ():
                 sign = _FOR_CLIENT if comment.for_client else _PRIVATE
                 caption = joined(sign.name, comment.author, when(comment.created))
                 cards.append((Card([whole(comment.text)], caption, sign), comment))
         self.cards.fill(cards, tr("Comments stay private unless they are marked for the client."))
+        return segment.comments + len(segment.notes) if segment else 0
 
     def keep(self) -> bool:
         """Save the comment in the field, entered or not. If that fails, quote it in a message and return False."""

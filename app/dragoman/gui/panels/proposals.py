@@ -48,13 +48,9 @@ class Proposals(QWidget):
         self._own_words = ""
         self.cards: Cards[None] = Cards(tr("Proposal"), lambda _: self.accept(), gutter=0)
         self._risk = yielding(label(role="muted"))
-        self._rejecting, self._accepting = (
-            button("", self.reject, "quiet"),
-            button(tr("Accept"), self.accept, "primary"),
-        )
-        foot = row(self._risk, self._rejecting, self._accepting)
-        foot.setContentsMargins(10, 4, 6, 4)
-        foot.setStretch(0, 1)
+        self._rejecting = button("", self.reject, "quiet")
+        self._accepting = button(tr("Accept"), self.accept, "primary")
+        foot = row(self._risk, self._rejecting, self._accepting, margin=(10, 4, 6, 4), stretch=[1])
         self.setLayout(column(self.cards, foot, spacing=0))
         self.setFocusProxy(self.cards)
 
@@ -142,12 +138,11 @@ class Proposals(QWidget):
     def _take(self, segment: Row, outcome: "Outcome") -> None:
         self._asked[segment.id] = _Asked(segment, outcome)
         self.changed.emit()
-        current, key = self._grid.current, self._keymap.key
-        if not current or current.id != segment.id:
+        if not self._grid.is_current(segment.id):
             back = Offer(tr("Go there"), partial(self._grid.jump, segment.id))
             banner_of(self._grid).say(tr("The LLM has answered for a segment that you have left"), back, brief=True)
         elif not isinstance(outcome, str):
-            yes, no = key("accept_proposal"), key("reject_proposal")
+            yes, no = self._keymap.key("accept_proposal"), self._keymap.key("reject_proposal")
             self._session.hint(tr("{yes} accepts the proposal, and {no} rejects it", yes=yes, no=no))
 
     def _card(self, segment: Row, proposal: "Proposal") -> Card:

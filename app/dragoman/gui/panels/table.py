@@ -9,7 +9,7 @@ from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.concordance import ConcordancePanel
-from dragoman.gui.panels.docks import Docks, PanelPlace, PanelRow, raise_panel
+from dragoman.gui.panels.docks import Docks, PanelPlace, raise_panel
 from dragoman.gui.panels.documents import DocumentsPanel
 from dragoman.gui.panels.findings import FindingsPanel
 from dragoman.gui.panels.marks import MarksPanel
@@ -28,31 +28,17 @@ class Panels:
         # This is connected before the docks are, so that the memories are searched while the other panels fill.
         grid.moved.connect(self._move)
         grid.session.relaid.connect(self._move)
-        self.matches = MatchesPanel(grid, services.completion, keymap)
-        self.terms = TermsPanel(grid, keymap)
-        self.findings = FindingsPanel(grid, services.revision, keymap)
-        self.comments = CommentsPanel(grid)
-        self.marks = MarksPanel(grid, keymap)
-        self.history = HistoryPanel(grid, keymap)
-        self.documents = DocumentsPanel(grid, keymap)
-        self.concordance = ConcordancePanel(grid, services.lookups, keymap)
-        self.reading = ReadingPanel(grid, keymap)
-        top, middle, bottom, under = PanelPlace
-        rows = [
-            PanelRow("Matches", tr("Matches"), self.matches, top, "show_matches"),
-            PanelRow("Terms", tr("Terms"), self.terms, middle, "show_terms"),
-            PanelRow("Findings", tr("Findings"), self.findings, bottom, "show_findings", self.findings.show_row,
-                     tally=lambda row: len(row.findings)),
-            PanelRow("Comments", tr("Comments"), self.comments, bottom, "show_comments", self.comments.show_row,
-                     tally=lambda row: row.comments + len(row.notes)),
-            PanelRow("Marks", tr("Marks"), self.marks, bottom, "show_marks", self.marks.show_row,
-                     tally=lambda row: len(row.marks)),
-            PanelRow("History", tr("History"), self.history, middle, "show_history", self.history.show_row),
-            PanelRow("Documents", tr("Documents"), self.documents, middle, "show_documents"),
-            PanelRow("Concordance", tr("Concordance"), self.concordance, under),
-            PanelRow("Reading view", tr("Reading view"), self.reading, under),
-        ]  # fmt: skip
-        self.docks = Docks(host, grid, keymap, rows)
+        self.docks = Docks(host, grid, keymap)
+        add, (top, middle, bottom, under) = self.docks.add, PanelPlace
+        self.matches = add(MatchesPanel(grid, services.completion, keymap), "Matches", tr("Matches"), top)
+        self.terms = add(TermsPanel(grid, keymap), "Terms", tr("Terms"), middle)
+        self.findings = add(FindingsPanel(grid, services.revision, keymap), "Findings", tr("Findings"), bottom)
+        self.comments = add(CommentsPanel(grid), "Comments", tr("Comments"), bottom)
+        self.marks = add(MarksPanel(grid, keymap), "Marks", tr("Marks"), bottom)
+        self.history = add(HistoryPanel(grid, keymap), "History", tr("History"), middle)
+        self.documents = add(DocumentsPanel(grid, keymap), "Documents", tr("Documents"), middle)
+        self.concordance = add(ConcordancePanel(grid, self._lookups, keymap), "Concordance", tr("Concordance"), under)
+        self.reading = add(ReadingPanel(grid, keymap), "Reading view", tr("Reading view"), under)
         keymap.handle(ActionScope.SEGMENT, comment=partial(raise_panel, self.comments))
 
     def look_up(self) -> None:
@@ -67,6 +53,6 @@ class Panels:
         self.terms.fill([])
 
     def _show_found(self, found: SegmentLookup) -> None:
-        if (row := self._grid.current) and row.id == found.segment_id:
+        if self._grid.is_current(found.segment_id):
             self.matches.show_matches(found.matches)
             self.terms.show_terms(found.terms)

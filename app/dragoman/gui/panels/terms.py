@@ -41,7 +41,7 @@ class TermsPanel(Cards[FoundTerm]):
 
     def insert(self, term: FoundTerm) -> None:
         if term.wordings:
-            self._put(term.wordings[0])
+            self._grid.insert(term.wordings[0])
 
     def choose(self) -> None:
         """Insert a term from a list at the cursor, in which the terms that the target lacks come first."""
@@ -50,10 +50,11 @@ class TermsPanel(Cards[FoundTerm]):
         terms = sorted(self.values, key=lambda term: any(each.casefold() in typed for each in term.wordings))
         wordings = list(dict.fromkeys(wording for term in terms for wording in term.wordings))
         if len(wordings) > 1:
-            place = target.mapToGlobal(target.cursorRect().bottomLeft())
-            pop_up(target, place, [(wording, partial(self._put, wording)) for wording in wordings])
+            pop_up(
+                target, target.under_cursor, [(wording, partial(self._grid.insert, wording)) for wording in wordings]
+            )
         elif wordings:
-            self._put(wordings[0])
+            self._grid.insert(wordings[0])
         else:
             self._session.hint(tr("The glossaries have no term for this segment"))
 
@@ -61,28 +62,24 @@ class TermsPanel(Cards[FoundTerm]):
         if number <= len(self.values):
             self.insert(self.values[number - 1])
 
-    def _put(self, wording: str) -> None:
-        self._grid.require_editable()
-        self._grid.target.put([wording])
-        self._grid.setFocus()
-
     def _show_menu(self, point: QPoint) -> None:
         if term := self.value:
-            inserts = [(tr("Insert {term}", term=wording), partial(self._put, wording)) for wording in term.wordings]
+            inserts = [(tr("Insert {term}", term=each), partial(self._grid.insert, each)) for each in term.wordings]
             edit = tr("Edit the entry…"), partial(edit_found_term, self._grid, self._session, term.concept_id)
             pop_up(self, self.viewport().mapToGlobal(point), inserts, [edit])
 
     def _card(self, term: FoundTerm, number: int) -> Card:
         parts: list[tuple[str, Look | None]] = [(term.source, Look.MUTED), ("  →  ", Look.MUTED)]
         for at, wording in enumerate(term.wordings):
-            parts += [(wording, Look.STRONG)] if at == 0 else [(f", {wording}", None)]
+            parts.append((f", {wording}", None) if at else (wording, Look.STRONG))
         for wording in term.forbidden:
             parts += [("   " + tr("not") + " ", Look.MUTED), (wording, Look.REMOVED)]
         plain, marks = "", []
         for text, look in parts:
             # Isolates keep a right-to-left term from swapping places with its neighbours.
             text = f"\u2068{text}\u2069"
-            marks += [Highlight(len(plain), len(plain) + len(text), look)] if look else []
+            if look:
+                marks.append(Highlight(len(plain), len(plain) + len(text), look))
             plain += text
         key = self._keymap.key(f"insert_term_{number}") if number <= _KEYS else ""
         return Card([Line(Text(plain), "en", tuple(marks))], joined(*term.caption), key=key)
