@@ -28,7 +28,7 @@ from benchmarks.client_job import LARGE, SMALL, client_files
 from benchmarks.driving import client_project, pause, until, window_and_library
 from benchmarks.figures import Figure, show
 from dragoman.gui.actions import ACTIONS
-from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.pipeline.job import EngineChoice, Job, Preset
 from dragoman.projects.drafts.pretranslation import pretranslate
 from tests.support import T5_SMALL

@@ -8,7 +8,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor.model import GridColumn
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import cursor_over, read, typeset
-from dragoman.operations.editor.marks import Highlight, Line, Look, tracked
+from dragoman.operations.editor.highlights import Highlight, Line, Look, tracked_changes
 from dragoman.projects.edits.comments import comments_on
 from dragoman.text.tagged import Tag, TagKind, Text
 from tests.projects.jobs import xliff
@@ -28,8 +28,8 @@ def test_any_text_comes_out_of_the_editor_as_it_went_in(qapp, parts, data):
 
 
 def test_changes_are_shown_as_tracked():
-    line = tracked(Text("Open the cover now."), Text("Open the housing now."), "en")
-    shown = {mark.look: line.text.plain[mark.start : mark.end] for mark in line.marks}
+    line = tracked_changes(Text("Open the cover now."), Text("Open the housing now."), "en")
+    shown = {mark.look: line.text.plain[mark.start : mark.end] for mark in line.highlights}
     assert shown == {Look.REMOVED: "cover", Look.ADDED: "housing"}
 
 

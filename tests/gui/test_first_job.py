@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.language import sentence
 from dragoman.gui.messages import Offer
 from dragoman.gui.window import Window
-from dragoman.gui.wording import sentence
 from dragoman.library import preferences
 from dragoman.projects.project import list_projects
 from dragoman.projects.purging import plan_project_purge, purge

@@ -8,7 +8,7 @@ import pytest
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor import session
-from dragoman.gui.wording import sentence
+from dragoman.gui.language import sentence
 from dragoman.library.backups import back_up
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from dragoman.formats.units import Origin
-from dragoman.operations.editor.marks import Look
+from dragoman.operations.editor.highlights import Look
 
 pytestmark = pytest.mark.usefixtures("t5_small", "no_dictionaries")
 

@@ -3,7 +3,7 @@
 from dragoman.formats.units import Origin
 from dragoman.gui.editor.filter_bar import MARKED
 from dragoman.gui.editor.model import GridColumn
-from dragoman.operations.editor.marks import Look
+from dragoman.operations.editor.highlights import Look
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.reports.scorecard import scorecard
 from dragoman.text.tagged import Text
@@ -15,7 +15,7 @@ def marks(work, at=0):
 
 def shaded(me, column):
     line = me.grid.itemDelegate().line_of(me.grid.current, column)
-    return [line.text.plain[mark.start : mark.end] for mark in line.marks if mark.look is Look.MARKED]
+    return [line.text.plain[mark.start : mark.end] for mark in line.highlights if mark.look is Look.MARKED]
 
 
 def test_errors_are_marked_changed_and_scored_by_keys(me):

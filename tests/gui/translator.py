@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from dragoman.gui.editor.model import GridColumn
 from dragoman.library.database import Library
-from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.operations.editor.highlights import Highlight, Look
 from tests.projects.jobs import Work
 
 PATIENCE = 120_000

@@ -6,40 +6,39 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QPainter
 
 from dragoman.formats.units import Origin, Status
-from dragoman.gui.language import tr
-from dragoman.gui.theme import Ink, theme
-from dragoman.gui.wording import joined
+from dragoman.gui.language import joined, tr
+from dragoman.gui.theme import ColourName, theme
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Severity
 
 BADGE_WIDTH = 42
 
 
-class Sign(NamedTuple):
+class StateIcon(NamedTuple):
     name: str
-    ink: Ink
-    icon: str
+    colour: ColourName
+    glyph: str  # its name among the Material Design Icons
 
 
 class Badge(NamedTuple):
     text: str
-    ink: Ink = "muted"
+    colour: ColourName = "muted"
 
 
 STATUSES = {
-    Status.NEW: Sign(tr("Empty"), "muted", "circle-outline"),
-    Status.DRAFT: Sign(tr("Draft"), "accent", "pencil-outline"),
-    Status.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
-    Status.REVIEWED: Sign(tr("Reviewed"), "good", "check-decagram"),
-    Status.LOCKED: Sign(tr("Locked"), "muted", "lock"),
+    Status.NEW: StateIcon(tr("Empty"), "muted", "circle-outline"),
+    Status.DRAFT: StateIcon(tr("Draft"), "accent", "pencil-outline"),
+    Status.CONFIRMED: StateIcon(tr("Confirmed"), "good", "check-bold"),
+    Status.REVIEWED: StateIcon(tr("Reviewed"), "good", "check-decagram"),
+    Status.LOCKED: StateIcon(tr("Locked"), "muted", "lock"),
 }
 SEVERITIES = {
-    Severity.ERROR: Sign(tr("Error"), "bad", "alert-circle"),
-    Severity.WARNING: Sign(tr("Warning"), "caution", "alert-outline"),
-    Severity.NOTE: Sign(tr("Note"), "muted", "information-outline"),
+    Severity.ERROR: StateIcon(tr("Error"), "bad", "alert-circle"),
+    Severity.WARNING: StateIcon(tr("Warning"), "caution", "alert-outline"),
+    Severity.NOTE: StateIcon(tr("Note"), "muted", "information-outline"),
 }
-RISKY = Sign(tr("Risky"), "bad", "flag")
-_ALARMS_IN_A_CAPTION = {
+RISKY = StateIcon(tr("Risky"), "bad", "flag")
+_CAPTIONS = {
     SEVERITIES[Severity.ERROR]: tr("error"),
     SEVERITIES[Severity.WARNING]: tr("warning"),
     RISKY: tr("risky"),
@@ -67,8 +66,8 @@ def origin_badge(origin: Origin) -> Badge:
     return Badge(ORIGINS[origin][0], "tag" if origin.is_machine else "muted")
 
 
-def alarm_of(row: Row) -> Sign | None:
-    """Return the gravest sign that a segment has earned."""
+def gravest_icon(row: Row) -> StateIcon | None:
+    """Return the icon of a segment's error, else of its flag, else of its warning."""
     severities = {finding.severity for finding in row.findings}
     if Severity.ERROR in severities:
         return SEVERITIES[Severity.ERROR]
@@ -77,15 +76,15 @@ def alarm_of(row: Row) -> Sign | None:
     return SEVERITIES[Severity.WARNING] if Severity.WARNING in severities else None
 
 
-def described(row: Row) -> str:
+def describe_state(row: Row) -> str:
     """Return a segment's state in words."""
-    alarm, comments = alarm_of(row), row.comments + len(row.notes)
+    icon, comments = gravest_icon(row), row.comments + len(row.notes)
     return joined(
         STATUSES[row.status].name,
         ORIGINS[row.origin][1] if not row.target.is_blank else "",
         row.reason or (row.match and tr("{score}% match", score=row.match)),
         row.risk is not None and tr("risk {risk:.0%}", risk=row.risk),
-        alarm and _ALARMS_IN_A_CAPTION[alarm],
+        icon and _CAPTIONS[icon],
         row.repeated and (tr("differs from its repeats") if row.exception else tr("repeated")),
         comments and tr("{count:# comment|# comments}", count=comments),
         row.marks and tr("{count:# mark|# marks}", count=len(row.marks)),
@@ -101,13 +100,13 @@ def draw_badge(painter: QPainter, badge: Badge, x: float, middle: float) -> None
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour(badge.ink, 0.14))
+    painter.setBrush(theme.colour(badge.colour, 0.14))
     painter.drawRoundedRect(box, 4, 4)
     painter.setFont(font)
-    painter.setPen(theme.colour(badge.ink))
+    painter.setPen(theme.colour(badge.colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, badge.text)
     painter.restore()
 
 
-def draw_sign(painter: QPainter, sign: Sign, x: int, middle: int) -> None:
-    painter.drawPixmap(x, middle - 8, theme.pixmap(sign.icon, sign.ink, 16))
+def draw_icon(painter: QPainter, icon: StateIcon, x: int, middle: int) -> None:
+    painter.drawPixmap(x, middle - 8, theme.pixmap(icon.glyph, icon.colour, 16))

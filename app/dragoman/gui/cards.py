@@ -8,13 +8,13 @@ from PySide6.QtCore import QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from dragoman.gui.badges import BADGE_WIDTH, Badge, Sign, draw_badge, draw_sign
+from dragoman.gui.badges import BADGE_WIDTH, Badge, StateIcon, draw_badge, draw_icon
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
 from dragoman.gui.widgets import tooltip
-from dragoman.operations.editor.marks import Line
+from dragoman.operations.editor.highlights import Line
 
 Value = TypeVar("Value")
 _MARGIN, _GAP = 9, 2
@@ -23,7 +23,7 @@ _MARGIN, _GAP = 9, 2
 class Card(NamedTuple):
     lines: Sequence[Line]
     caption: str = ""
-    badge: Badge | Sign | None = None
+    badge: Badge | StateIcon | None = None
     key: str = ""  # the shortcut that takes it, shown under the badge
 
     def __str__(self) -> str:
@@ -31,7 +31,7 @@ class Card(NamedTuple):
         return ". ".join(str(part) for part in parts if part)
 
 
-class Cards(QListWidget, Generic[Value]):
+class CardList(QListWidget, Generic[Value]):
     """A list of cards, each with a value. Enter or a double click gives the value to `take`."""
 
     def __init__(
@@ -99,7 +99,7 @@ class Cards(QListWidget, Generic[Value]):
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, view: Cards, gutter: int, side_by_side: bool) -> None:  # type: ignore[type-arg]
+    def __init__(self, view: CardList, gutter: int, side_by_side: bool) -> None:  # type: ignore[type-arg]
         super().__init__(view)
         self._view, self._side_by_side = view, side_by_side
         self._left = _MARGIN + (gutter + _MARGIN if gutter else 2)
@@ -126,7 +126,7 @@ class _Painter(QStyledItemDelegate):
         if isinstance(card.badge, Badge):
             draw_badge(painter, card.badge, box.x() + _MARGIN, middle)
         elif card.badge:
-            draw_sign(painter, card.badge, box.x() + _MARGIN, middle)
+            draw_icon(painter, card.badge, box.x() + _MARGIN, middle)
         for document, x, y in self._placed(card):
             draw(painter, document, box.x() + x, top + y)
         painter.setFont(_font(2.5))

@@ -46,7 +46,7 @@ class Keymap:
                         submenus[action.submenu] = menu.addMenu(action.submenu)
                     submenus.get(action.submenu, menu).addAction(made)
                     if action.icon:
-                        theme.adorn(made, action.icon)
+                        theme.set_icon(made, action.icon)
         self.bind()
 
     def handle(self, scope: ActionScope, /, **handlers: Callable[[], object]) -> None:

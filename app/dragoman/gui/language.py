@@ -1,5 +1,7 @@
-"""The language of the window itself. Translations are made with Qt Linguist, as docs/architecture.md describes."""
+"""The window's own language: its texts, messages, times and captions. Translations are made with Qt Linguist."""
 
+import time
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from dragoman_models.folders import home_folder
 # The contexts in a translation of the catalogue's templates and of names. The window's own texts have none.
 MESSAGES, NAMES = "Messages", "Names"
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+_SENTENCE_ENDS = (".", "?", "!", "…", "。", "？", "！", "؟")
 
 
 def tr(template: str, /, **values: object) -> str:
@@ -35,6 +38,45 @@ def tr_name(name: str) -> str:
 def worded(message: str) -> str:
     """Return a message from an operation in the window's words and the user's language. Other text stays as it is."""
     return word(message, Front.WINDOW, lambda template: _translated(MESSAGES, template), _plural_rule(), language_name)
+
+
+def sentence(message: str) -> str:
+    """Word a message as a sentence, with a capital and a full stop."""
+    text = worded(message).strip()
+    # A file's name keeps its case.
+    if text.partition(" ")[0].isalpha():
+        text = capitalised(text)
+    return text if text.endswith(_SENTENCE_ENDS) else tr("{sentence}.", sentence=text)
+
+
+def capitalised(text: str) -> str:
+    """Return a text with a capital first letter. The rest keeps its case, as German nouns must."""
+    return text[:1].upper() + text[1:]
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 90:
+        return tr("{seconds} s left", seconds=max(round(seconds), 1))
+    return tr("{minutes} min left", minutes=round(seconds / 60))
+
+
+def past_time(moment: float) -> str:
+    """Word a time in the past: by the clock if it is recent, and otherwise as a date."""
+    if time.time() - moment < 60:
+        return tr("just now")
+    then = datetime.fromtimestamp(moment)
+    days_ago, clock = (date.today() - then.date()).days, f"{then:%H:%M}"
+    if days_ago == 0:
+        return tr("today at {time}", time=clock)
+    if days_ago == 1:
+        return tr("yesterday at {time}", time=clock)
+    month = window_locale().monthName(then.month, QLocale.FormatType.ShortFormat)
+    return tr("{day} {month} {year}", day=then.day, month=month, year=then.year)
+
+
+def joined(*parts: object) -> str:
+    """Word the parts of a caption, and join those that are not empty."""
+    return "  ·  ".join(worded(part) if isinstance(part, str) else str(part) for part in parts if part)
 
 
 def language_name(tag: str) -> str:

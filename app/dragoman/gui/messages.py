@@ -9,9 +9,8 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
 
-from dragoman.gui.language import tr
+from dragoman.gui.language import sentence, tr
 from dragoman.gui.theme import theme
-from dragoman.gui.wording import sentence
 from dragoman_messages.errors import DragomanError, message_of
 
 FAILURES = (DragomanError, OSError, MemoryError, sqlite3.OperationalError)
@@ -56,7 +55,7 @@ class Banner(QFrame):
         closing.setToolTip(tr("Close the message"))
         closing.setAccessibleName(closing.toolTip())
         closing.setIconSize(QSize(18, 18))
-        theme.adorn(closing, "close")
+        theme.set_icon(closing, "close")
         self._fading = QTimer(self, singleShot=True, interval=6000)
         self._fading.timeout.connect(self._drop_brief_lines)
         layout = QHBoxLayout(self)

@@ -19,7 +19,7 @@ from dragoman.gui.dialogs.reference_files import choose_reference
 from dragoman.gui.dialogs.review import ReviewDialog, send_for_review, some_of
 from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.editor.model import Sampled
+from dragoman.gui.editor.model import SampleFilter
 from dragoman.gui.editor.session import Session
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, tr_name, worded
@@ -167,7 +167,7 @@ class ProjectCommands:
         kinds = tr("Review tables and XLIFF (*.docx *.xlf *.xliff)")
         if path := files.choose_file(self._parent, tr("The reviewed file"), kinds):
             # The grid is held, or keys that were meant for it would choose among the changes as they appear.
-            self._session.rewrite(tr("Reading the review"), delivery.read_review, self._session.project, path).then(
+            self._session.bulk_job(tr("Reading the review"), delivery.read_review, self._session.project, path).then(
                 show
             )
 
@@ -308,7 +308,7 @@ class ProjectCommands:
                 self._banner.say(f"{outcome.document.name}: {worded(outcome.counts)}", show_rest)
 
         project = self._session.project
-        job = self._session.rewrite(tr("Updating"), projects.update_document, project, path, document, force=force)
+        job = self._session.bulk_job(tr("Updating"), projects.update_document, project, path, document, force=force)
         job.then(tell).catching(NotAVersionError, offer_to_insist)
 
     def _accept(self, changes: list[Change]) -> None:
@@ -334,7 +334,7 @@ class ProjectCommands:
             else:
                 self._banner.say(told, self._undo, brief=True)
 
-        self._session.rewrite(tr("Accepting"), delivery.accept_changes, self._session.project, changes).then(tell)
+        self._session.bulk_job(tr("Accepting"), delivery.accept_changes, self._session.project, changes).then(tell)
 
     def _change_repeats(self, leaders: Sequence[int]) -> None:
         def tell(done: Accepted) -> None:
@@ -343,9 +343,9 @@ class ProjectCommands:
                 told += ". " + tr("Locked, reviewed or exceptions: segment {numbers}", numbers=some_of(done.differing))
             self._banner.say(told, self._undo, brief=not done.differing)
 
-        self._session.rewrite(tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders).then(
-            tell
-        )
+        self._session.bulk_job(
+            tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders
+        ).then(tell)
 
     def _show_comments(self) -> None:
         self._filter_bar.kind.choose(COMMENTED)
@@ -353,7 +353,7 @@ class ProjectCommands:
 
     def _show_sample(self, count: int) -> None:
         self._filter_bar.clear()
-        self._filter_bar.kind.choose(Sampled())
+        self._filter_bar.kind.choose(SampleFilter())
         self._banner.say(tr("Read these {count:# draft|# drafts} closely, correct them, and confirm them", count=count))
 
     def _tell_failures(self, failures: Sequence[str]) -> None:

@@ -16,11 +16,10 @@ from PySide6.QtWidgets import (
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import joined, past_time, tr
 from dragoman.gui.theme import IMAGES, theme
-from dragoman.gui.views import Index, draw_advice
+from dragoman.gui.views import Index, draw_placeholder
 from dragoman.gui.widgets import button, column, field, label, page, pop_up, row
-from dragoman.gui.wording import joined, when
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
@@ -39,7 +38,7 @@ class _Entry(NamedTuple):
         job = self.project.job
         words = self.tally and tr("{count:# word|# words}", count=self.tally.words.total())
         pair = f"{job.source_language} → {job.target_language}"
-        return joined(self.project.client, pair, when(self.project.changed), words)
+        return joined(self.project.client, pair, past_time(self.project.changed), words)
 
 
 class StartScreen(QWidget):
@@ -166,7 +165,7 @@ class _Projects(QListWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.is_loaded and not self.count():
-            draw_advice(self, tr("No projects yet.\nDrop a file anywhere on this window to start one."))
+            draw_placeholder(self, tr("No projects yet.\nDrop a file anywhere on this window to start one."))
 
 
 class _ProjectPainter(QStyledItemDelegate):

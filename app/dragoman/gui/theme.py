@@ -14,7 +14,7 @@ from dragoman.library import preferences
 
 IMAGES = Path(__file__).with_name("images")
 TEXT_SIZES = range(8, 33)
-Ink = Literal["text", "muted", "accent", "good", "caution", "bad", "tag"]
+ColourName = Literal["text", "muted", "accent", "good", "caution", "bad", "tag"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Theme(QObject):
         self.colours = LIGHT
         self.text_font = QFont()
         self._has_icons = False
-        self._adorned: dict[QAction | QAbstractButton, str] = {}
+        self._icon_names: dict[QAction | QAbstractButton, str] = {}
 
     def apply(self) -> None:
         """Set the colours and the font from the user's settings and the system's."""
@@ -80,23 +80,23 @@ class Theme(QObject):
         colour.setAlphaF(opacity)
         return colour
 
-    def icon(self, name: str, ink: Ink = "muted") -> QIcon:
-        return _icon(name, getattr(self.colours, ink), self.colours.border)
+    def icon(self, name: str, colour: ColourName = "muted") -> QIcon:
+        return _icon(name, getattr(self.colours, colour), self.colours.border)
 
-    def pixmap(self, name: str, ink: Ink, size: int) -> QPixmap:
-        return _pixmap(name, getattr(self.colours, ink), size)
+    def pixmap(self, name: str, colour: ColourName, size: int) -> QPixmap:
+        return _pixmap(name, getattr(self.colours, colour), size)
 
-    def adorn(self, target: QAction | QAbstractButton, name: str) -> None:
+    def set_icon(self, target: QAction | QAbstractButton, name: str) -> None:
         """Give a button or an action an icon that follows the theme."""
-        self._adorned[target] = name
-        target.destroyed.connect(lambda: self._adorned.pop(target, None))
+        self._icon_names[target] = name
+        target.destroyed.connect(lambda: self._icon_names.pop(target, None))
         if self._has_icons:
             target.setIcon(self.icon(name))
 
     def load_icons(self) -> None:
         """Give the buttons and actions their icons. The icons' font is slow to load, so the window is shown first."""
         self._has_icons = True
-        for target, name in self._adorned.items():
+        for target, name in self._icon_names.items():
             target.setIcon(self.icon(name))
 
     def _palette(self) -> QPalette:

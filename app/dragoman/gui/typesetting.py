@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from dragoman.gui.theme import Colours, theme
-from dragoman.operations.editor.marks import Highlight, Line, Look
+from dragoman.operations.editor.highlights import Highlight, Line, Look
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import is_right_to_left, script_of
 
@@ -56,16 +56,16 @@ def typeset(line: Line, font: QFont, width: float) -> QTextDocument:
     document = QTextDocument(undoRedoEnabled=False)
     set_up(document, line.language, font)
     insert(QTextCursor(document), line.text.parts())
-    for mark in line.marks:
-        cursor_over(document, line.text, mark).mergeCharFormat(format_of(mark.look))
+    for highlight in line.highlights:
+        cursor_over(document, line.text, highlight).mergeCharFormat(format_of(highlight.look))
     document.setTextWidth(width)
     return document
 
 
-def draw(painter: QPainter, document: QTextDocument, x: float, y: float, ink: str = "text") -> None:
+def draw(painter: QPainter, document: QTextDocument, x: float, y: float, colour: str = "text") -> None:
     context = document.documentLayout().PaintContext()
     palette = context.palette
-    palette.setColor(palette.ColorRole.Text, theme.colour(ink))
+    palette.setColor(palette.ColorRole.Text, theme.colour(colour))
     context.palette = palette
     painter.translate(x, y)
     document.documentLayout().draw(painter, context)
@@ -107,14 +107,14 @@ def position_of(text: Text, offset: int, *, after_tags: bool = True) -> int:
     return len(text.plain[:offset].encode("utf-16-le", "replace")) // 2 + tags
 
 
-def cursor_over(document: QTextDocument, text: Text, mark: Highlight) -> QTextCursor:
-    """Return a cursor that selects a mark. One of no width selects the tags at that place."""
-    is_point = mark.start == mark.end and mark.look not in (Look.ADDED, Look.REMOVED)
+def cursor_over(document: QTextDocument, text: Text, highlight: Highlight) -> QTextCursor:
+    """Return a cursor that selects a highlight. One of no width selects the tags at that place."""
+    is_point = highlight.start == highlight.end and highlight.look not in (Look.ADDED, Look.REMOVED)
     last = document.characterCount() - 1
-    start = position_of(text, mark.start, after_tags=not is_point)
+    start = position_of(text, highlight.start, after_tags=not is_point)
     cursor = QTextCursor(document)
     cursor.setPosition(min(start, last))
-    end = max(start, position_of(text, mark.end, after_tags=is_point))
+    end = max(start, position_of(text, highlight.end, after_tags=is_point))
     cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
     return cursor
 
@@ -126,7 +126,7 @@ def format_of(look: Look) -> QTextCharFormat:
 @lru_cache(2)
 def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
     formats = {look: QTextCharFormat() for look in Look}
-    for look, ink, style in (
+    for look, colour, style in (
         (Look.ERROR, "bad", _Underline.WaveUnderline),
         (Look.WARNING, "caution", _Underline.WaveUnderline),
         (Look.NOTE, "muted", _Underline.DotLine),
@@ -136,8 +136,8 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
         (Look.TERM, "accent", _Underline.SingleUnderline),
     ):
         formats[look].setUnderlineStyle(style)
-        formats[look].setUnderlineColor(theme.colour(ink))
-    for look, ink, opacity in (
+        formats[look].setUnderlineColor(theme.colour(colour))
+    for look, colour, opacity in (
         (Look.TERM, "accent", 0.14),
         (Look.FOUND, "caution", 0.3),
         (Look.ERROR, "bad", 0.1),
@@ -146,9 +146,9 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
         (Look.LINKED, "tag", 0.26),
         (Look.CURRENT, "selection", 1),
     ):
-        formats[look].setBackground(theme.colour(ink, opacity))
-    for look, ink in ((Look.ADDED, "good"), (Look.REMOVED, "bad"), (Look.MUTED, "muted")):
-        formats[look].setForeground(theme.colour(ink))
+        formats[look].setBackground(theme.colour(colour, opacity))
+    for look, colour in ((Look.ADDED, "good"), (Look.REMOVED, "bad"), (Look.MUTED, "muted")):
+        formats[look].setForeground(theme.colour(colour))
     formats[Look.REMOVED].setFontStrikeOut(True)
     formats[Look.STRONG].setFontWeight(QFont.Weight.DemiBold)
     return formats

@@ -12,7 +12,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
 
-class Rows(QAbstractTableModel):
+class RowsModel(QAbstractTableModel):
     """Numbered rows under headings."""
 
     def __init__(self, parent: QObject, headings: Sequence[str]) -> None:
@@ -40,9 +40,9 @@ def selected_rows(view: QAbstractItemView) -> list[int]:
     return sorted({at for each in ranges for at in range(each.top(), each.bottom() + 1)})
 
 
-def draw_advice(view: QAbstractItemView, advice: str) -> None:
+def draw_placeholder(view: QAbstractItemView, text: str) -> None:
     """Draw a hint in the middle of an empty view."""
     with QPainter(view.viewport()) as painter:
         painter.setPen(theme.colour("muted"))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        painter.drawText(view.viewport().rect().adjusted(20, 0, -20, 0), flags, advice)
+        painter.drawText(view.viewport().rect().adjusted(20, 0, -20, 0), flags, text)

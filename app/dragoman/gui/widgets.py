@@ -38,7 +38,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
-def yielding(widget: QLabel) -> QLabel:
+def shrinkable(widget: QLabel) -> QLabel:
     """Let a label cut a long text off, so that it does not widen the window."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
@@ -56,7 +56,7 @@ def button(text: str, on_click: Callable[[], object], role: str = "", icon: str 
     made.clicked.connect(guarded(made, on_click))
     if icon:
         made.setIconSize(QSize(18, 18))
-        theme.adorn(made, icon)
+        theme.set_icon(made, icon)
     return made
 
 
@@ -69,7 +69,7 @@ def tool(icon: str, name: str, on_click: Callable[[], object], *, checkable: boo
     made.setCheckable(checkable)
     made.setIconSize(QSize(18, 18))
     made.clicked.connect(guarded(made, on_click))
-    theme.adorn(made, icon)
+    theme.set_icon(made, icon)
     return made
 
 
@@ -85,7 +85,7 @@ def text_box(name: str, text: str = "") -> QPlainTextEdit:
     return made
 
 
-def tick(text: str, checked: bool = False) -> QCheckBox:
+def check_box(text: str, checked: bool = False) -> QCheckBox:
     made = QCheckBox(text.replace("&", "&&"))
     made.setChecked(checked)
     return made

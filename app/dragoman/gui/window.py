@@ -264,7 +264,7 @@ class Window(QMainWindow):
         """Open a dialog that may change what the open project's services use."""
         if self.workbench:
             self.workbench.session.save()
-            dialog.finished.connect(self.workbench.take_up_settings)
+            dialog.finished.connect(self.workbench.reload_settings)
         dialog.open()
 
     def _preload(self) -> None:

@@ -15,11 +15,11 @@ from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.editor.commands import EditorCommands
 from dragoman.gui.editor.completing import TypingCompletion
 from dragoman.gui.editor.counterparts import Counterparts
-from dragoman.gui.editor.drafts import Drafts
-from dragoman.gui.editor.examples import Examples
+from dragoman.gui.editor.drafts import LiveDrafts
+from dragoman.gui.editor.examples import ExampleSearch
 from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.editor.model import Segments
+from dragoman.gui.editor.model import SegmentsModel
 from dragoman.gui.editor.proofing import Proofing
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.editor.session import Session
@@ -56,16 +56,16 @@ class Workbench(QMainWindow):
         session = self.session = Session(self, background, project_id)
         self._resources_in_use, self._policy = self._resources(), session.project.job.policy
         services = self.services = Services(project_id)
-        grid = self.grid = Grid(Segments(session), keymap)
+        grid = self.grid = Grid(SegmentsModel(session), keymap)
         self.filter_bar, self.risk_strip = FilterBar(grid.segments, background), RiskStrip(grid)
         self.editor = EditorCommands(grid, self.filter_bar, keymap)
         self.status = StatusLine(grid, self.risk_strip, background, keymap)
         self.panels = Panels(self, grid, services, keymap)
-        self.drafts = Drafts(grid, self.panels.matches, services.drafting)
+        self.drafts = LiveDrafts(grid, self.panels.matches, services.drafting)
         self.proofing = Proofing(grid, services.checking, keymap)
         self.completing = TypingCompletion(grid, self.panels.matches, services.completion, keymap)
         self.counterparts = Counterparts(grid, services.completion, keymap)
-        self.examples = Examples(grid, self.panels.matches, self.status, services.checking, background)
+        self.examples = ExampleSearch(grid, self.panels.matches, self.status, services.checking, background)
         self.project = ProjectCommands(
             self, background, session, grid, self.filter_bar, self.panels, keymap, new_project
         )
@@ -105,7 +105,7 @@ class Workbench(QMainWindow):
         self.services.close()
         return True
 
-    def take_up_settings(self) -> None:
+    def reload_settings(self) -> None:
         """Start the services afresh, with the project's and the user's settings as they are now."""
         self._resources_in_use = self._resources()
         self.services.stop()
@@ -123,10 +123,10 @@ class Workbench(QMainWindow):
             self.panels.docks.follow_width(event.oldSize().width(), event.size().width())
 
     def _connect(self, keymap: Keymap) -> None:
-        self.session.relaid.connect(self._follow_project)
-        self.session.held.connect(lambda is_held: keymap.enable(has_project=not is_held))
-        self.session.settings_changed.connect(self.take_up_settings)
-        self.session.term_saved.connect(self._take_up_term)
+        self.session.layout_changed.connect(self._follow_project)
+        self.session.busy_changed.connect(lambda is_busy: keymap.enable(has_project=not is_busy))
+        self.session.settings_changed.connect(self.reload_settings)
+        self.session.term_saved.connect(self._apply_new_term)
         self.session.pretranslation_started.connect(self._make_room)
         self.grid.hidden_segment_wanted.connect(self.filter_bar.clear)
         self.editor.confirmed.connect(self.drafts.after_confirming)
@@ -143,7 +143,7 @@ class Workbench(QMainWindow):
         self.services.make_room()
         self.drafts.restart()
 
-    def _take_up_term(self, concept: Concept) -> None:
+    def _apply_new_term(self, concept: Concept) -> None:
         self.session.catch_up()
         self.panels.look_up()
         self.proofing.check()
@@ -165,7 +165,7 @@ class Workbench(QMainWindow):
         if self._resources_in_use == self._resources():
             self.status.show_settings()
         else:
-            self.take_up_settings()
+            self.reload_settings()
 
     def _escape(self) -> None:
         """Take one step back towards plain typing."""

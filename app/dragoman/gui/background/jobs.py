@@ -9,10 +9,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import joined, time_left, tr, worded
 from dragoman.gui.messages import banner_of, telling_failures
 from dragoman.gui.widgets import label, progress_bar, row, tool
-from dragoman.gui.wording import joined, time_left
 from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim

@@ -14,7 +14,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import button, field, form, label, row, tick
+from dragoman.gui.widgets import button, check_box, field, form, label, row
 from dragoman.operations.aligning import align_documents
 from dragoman.operations.models import missing_companions
 from dragoman_models.catalogue import CatalogueEntry, readable_size
@@ -34,7 +34,7 @@ class NewAlignmentDialog(Dialog):
         languages = row(
             self.languages[0], label("→", "muted"), self.languages[1], label(tr("or detected"), "muted"), None
         )
-        self.trusting = tick(tr("Trust these languages, whatever the texts look like"))
+        self.trusting = check_box(tr("Trust these languages, whatever the texts look like"))
         downloads = [label(_download_notice(model), "muted", wrap=True) for model in missing_companions()]
         self._aligning = self.primary(tr("Align"), self._align, closes=False)
         self.lay_out(

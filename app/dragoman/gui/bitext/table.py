@@ -14,31 +14,30 @@ from PySide6.QtWidgets import (
 )
 
 from dragoman.bitext.pairs import AlignedPair, Bitext, PairState, as_one, numbered_through
-from dragoman.gui.badges import Sign, draw_sign
-from dragoman.gui.language import language_name, tr, worded
+from dragoman.gui.badges import StateIcon, draw_icon
+from dragoman.gui.language import joined, language_name, tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
-from dragoman.gui.views import Index, Rows, selected_rows
+from dragoman.gui.views import Index, RowsModel, selected_rows
 from dragoman.gui.widgets import timer, tooltip
-from dragoman.gui.wording import joined
-from dragoman.operations.editor.marks import Line
+from dragoman.operations.editor.highlights import Line
 
 _STATE_COLUMN, _STATE_WIDTH = 2, 230
 _MARGIN_X, _MARGIN_Y = 10, 6
 _MEASURED_AROUND = 30
-_SIGNS = {
-    PairState.SURE: Sign("", "muted", "link-variant"),
-    PairState.DOUBTFUL: Sign("", "caution", "help-circle"),
-    PairState.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
-    PairState.UNPAIRED: Sign(tr("Unpaired"), "muted", "link-variant-off"),
+_ICONS = {
+    PairState.SURE: StateIcon("", "muted", "link-variant"),
+    PairState.DOUBTFUL: StateIcon("", "caution", "help-circle"),
+    PairState.CONFIRMED: StateIcon(tr("Confirmed"), "good", "check-bold"),
+    PairState.UNPAIRED: StateIcon(tr("Unpaired"), "muted", "link-variant-off"),
 }
 
 
 def _remark(pair: AlignedPair) -> str:
-    return ". ".join(map(worded, pair.doubts)) if pair.state is PairState.DOUBTFUL else _SIGNS[pair.state].name
+    return ". ".join(map(worded, pair.doubts)) if pair.state is PairState.DOUBTFUL else _ICONS[pair.state].name
 
 
-class _Rows(Rows):
+class _Rows(RowsModel):
     """The table's model. Its texts serve only screen readers and tooltips, as the cells are painted."""
 
     def __init__(self, parent: QTableView, bitext: Bitext) -> None:
@@ -90,21 +89,21 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
     def _draw_sentences(self, painter: QPainter, cell: QRect, at: int, side: int) -> None:
-        top, ink = cell.y(), "muted" if self._bitext.pairs[at].state is PairState.UNPAIRED else "text"
+        top, colour = cell.y(), "muted" if self._bitext.pairs[at].state is PairState.UNPAIRED else "text"
         for document in self._documents(at, side):
             if top > cell.y():
                 painter.fillRect(cell.x() + _MARGIN_X, top, 48, 1, theme.colour("muted"))
-            draw(painter, document, cell.x() + _MARGIN_X, top + _MARGIN_Y, ink)
+            draw(painter, document, cell.x() + _MARGIN_X, top + _MARGIN_Y, colour)
             top += round(document.size().height()) + 2 * _MARGIN_Y
 
     def _draw_state(self, painter: QPainter, cell: QRect, pair: AlignedPair) -> None:
-        sign, metrics = _SIGNS[pair.state], painter.fontMetrics()
+        sign, metrics = _ICONS[pair.state], painter.fontMetrics()
         middle = cell.y() + _MARGIN_Y + QFontMetrics(theme.text_font).height() // 2
-        draw_sign(painter, sign, cell.x() + _MARGIN_X, middle)
+        draw_icon(painter, sign, cell.x() + _MARGIN_X, middle)
         room = cell.adjusted(_MARGIN_X + 24, middle - cell.y() - metrics.height() // 2, -4, 0)
         lines = max(room.height() // metrics.height(), 1)
         remark = metrics.elidedText(_remark(pair), Qt.TextElideMode.ElideRight, room.width() * lines - 30 * (lines - 1))
-        painter.setPen(theme.colour(sign.ink))
+        painter.setPen(theme.colour(sign.colour))
         painter.drawText(room, Qt.TextFlag.TextWordWrap, remark)
 
     def _documents(self, at: int, side: int) -> list[QTextDocument]:

@@ -21,7 +21,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick, tool, yielding
+from dragoman.gui.widgets import ValueBox, button, check_box, form, label, row, shrinkable, text_box, tool
 from dragoman.memory import store
 from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
 from dragoman_messages.errors import DragomanError
@@ -52,9 +52,9 @@ class AlignmentDialog(Dialog):
         self._background, self._keymap, self.bitext = background, keymap, bitext
         self._corrections = Corrections(bitext.pairs)
         self._saved = self._corrections.latest
-        self.table, self.summary = PairTable(bitext), yielding(label(worded(bitext.summary), "muted"))
+        self.table, self.summary = PairTable(bitext), shrinkable(label(worded(bitext.summary), "muted"))
         self.table.activated.connect(guarded(self, self._edit))
-        self.into, self.sure_only = ValueBox[str](tr("Memory"), {}), tick(tr("Leave out doubtful pairs"))
+        self.into, self.sure_only = ValueBox[str](tr("Memory"), {}), check_box(tr("Leave out doubtful pairs"))
         self._offer_memories(memory)
         foot = row(self.summary, self.sure_only, label(tr("Memory")), self.into)
         foot.setStretch(0, 1)

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.actions import ACTIONS, MENUS
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import joined, tr
 from dragoman.gui.widgets import form, label
-from dragoman.gui.wording import joined
 
 _STEPS = {
     tr("Open the client's files"): "open_files",

@@ -14,7 +14,7 @@ from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
-from dragoman.gui.widgets import ValueBox, field, label, row, yielding
+from dragoman.gui.widgets import ValueBox, field, label, row, shrinkable
 from dragoman.library.user_data import PRICE, RATES
 from dragoman.operations.reports import analyse_project, save_analysis
 from dragoman.projects.project import Project
@@ -45,7 +45,7 @@ class AnalysisDialog(Dialog):
         self.price = field(tr("Price of a new word"), PRICE.get(), tr("Such as 0.12 EUR"))
         self.price.setMaximumWidth(150)
         self.price.textChanged.connect(lambda: self._show_quote())
-        self.quote = yielding(label(role="strong"))
+        self.quote = shrinkable(label(role="strong"))
         pricing = row(label(tr("Price of a new word")), self.price, self.quote, spacing=12)
         pricing.setStretch(2, 1)
         self._save = self.primary(tr("Save as a spreadsheet…"), self._save_sheet, closes=False)

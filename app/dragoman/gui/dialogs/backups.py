@@ -12,9 +12,8 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.removing import FormerProjectsDialog
 from dragoman.gui.dialogs.tables import ReadOnlyTable
-from dragoman.gui.language import tr
+from dragoman.gui.language import past_time, tr
 from dragoman.gui.widgets import button, label, row
-from dragoman.gui.wording import when
 from dragoman.library.backups import Occasion, list_backups
 from dragoman.operations.library import back_up, copy_library, restore
 from dragoman_models.catalogue import readable_size
@@ -64,7 +63,7 @@ class BackupsDialog(Dialog):
         backups = list_backups(home_folder())
         self._paths = [each.path for each in backups]
         lines = [
-            (when(each.made.timestamp()), _OCCASIONS[each.occasion], readable_size(each.path.stat().st_size))
+            (past_time(each.made.timestamp()), _OCCASIONS[each.occasion], readable_size(each.path.stat().st_size))
             for each in backups
         ]
         self.table.fill_with(lines, tr("There is no backup yet."))

@@ -14,12 +14,11 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
-from dragoman.gui.editor.model import Segments
+from dragoman.gui.editor.model import SegmentsModel
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import joined, tr, worded
 from dragoman.gui.messages import Offer, banner_of
-from dragoman.gui.widgets import ValueBox, button, field, form, label, row, tick
-from dragoman.gui.wording import joined
+from dragoman.gui.widgets import ValueBox, button, check_box, field, form, label, row
 from dragoman.operations import delivery
 from dragoman.projects.checks.checking import to_look_at
 from dragoman.projects.delivery.exporting import Exported, ExportKind
@@ -36,7 +35,7 @@ if TYPE_CHECKING:
 class DeliveryDialog(Dialog):
     segment_chosen = Signal(int)
 
-    def __init__(self, parent: QWidget, background: Background, session: Session, segments: Segments) -> None:
+    def __init__(self, parent: QWidget, background: Background, session: Session, segments: SegmentsModel) -> None:
         super().__init__(parent, tr("Deliver"), 900, 560)
         self._background, self._session, self._segments = background, session, segments
         documents = session.documents.values()
@@ -52,9 +51,9 @@ class DeliveryDialog(Dialog):
         )
         self.document.currentIndexChanged.connect(lambda: self._check())
         self.folder = field(tr("Folder"), str(folder_of(session.project) or ""), tr("Choose a folder"))
-        self.with_tmx = tick(tr("A TMX of this job's confirmed segments"))
-        self.unpacked = tick(tr("The files alone, not as a return package"))
-        self.replace = tick(tr("Replace files of the same name"))
+        self.with_tmx = check_box(tr("A TMX of this job's confirmed segments"))
+        self.unpacked = check_box(tr("The files alone, not as a return package"))
+        self.replace = check_box(tr("Replace files of the same name"))
         self.unpacked.setVisible(False)
         options = row(self.with_tmx, self.replace, self.unpacked, None, spacing=20)
         fields = form((tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))), ("", options))

@@ -10,13 +10,13 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import banner_of
-from dragoman.gui.theme import Ink, theme
+from dragoman.gui.theme import ColourName, theme
 from dragoman.gui.widgets import button, row
 from dragoman.installation import kit
 from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman.operations.installation import examine_machine, install_gpu_libraries, install_kit
 
-_MARKS: dict[Health, tuple[str, Ink]] = {
+_MARKS: dict[Health, tuple[str, ColourName]] = {
     Health.OK: (tr("OK"), "good"),
     Health.NOTE: (tr("Note"), "caution"),
     Health.FAULT: (tr("Fault"), "bad"),
@@ -79,11 +79,11 @@ def offer_kit(parent: QWidget, background: Background, path: Path | None = None)
 
 def _line(diagnosis: Diagnosis) -> str:
     """Return a diagnosis as a row of an HTML table."""
-    mark, ink = _MARKS[diagnosis.state]
+    mark, colour = _MARKS[diagnosis.state]
     subject, text = escape(worded(diagnosis.subject)), escape(worded(diagnosis.summary))
     if diagnosis.remedy:
         text += f'<br><span style="color: {theme.colours.muted}">{escape(worded(diagnosis.remedy))}</span>'
     return (
-        f'<tr><td style="color: {theme.colour(ink).name()}"><b>{escape(mark)}</b></td>'
+        f'<tr><td style="color: {theme.colour(colour).name()}"><b>{escape(mark)}</b></td>'
         f"<td nowrap><b>{subject}</b></td><td>{text}</td></tr>"
     )

@@ -13,7 +13,7 @@ from dragoman.gui.dialogs.choices import PRESETS
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import ValueBox, form, label, tick
+from dragoman.gui.widgets import ValueBox, check_box, form, label
 from dragoman.library.database import Library
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.preparing import missing_models
@@ -81,8 +81,8 @@ class PretranslationDialog(Dialog):
             ValueBox(tr("From"), engines, job.engine),
             ValueBox(tr("Preset"), PRESETS, job.preset),
         )
-        self.redo, self.offer = tick(tr("Also replace drafts that nobody has touched")), ModelOffer()
-        self.correcting = tick(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
+        self.redo, self.offer = check_box(tr("Also replace drafts that nobody has touched")), ModelOffer()
+        self.correcting = check_box(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
         self.redo.toggled.connect(lambda: self._consider())
         fields = form((tr("Segments"), self.scope), (tr("From"), self.engine), (tr("Preset"), self.preset))

@@ -15,7 +15,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.evaluation_results import EvaluationResults
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import language_name, tr
-from dragoman.gui.widgets import ValueBox, button, column, label, page, row, tick
+from dragoman.gui.widgets import ValueBox, button, check_box, column, label, page, row
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
 from dragoman.operations.evaluation import compare_models, installed_entrants, save_evaluation, score_files
@@ -99,7 +99,7 @@ class EvaluationDialog(Dialog):
         self.entrants = {}
         before: QWidget = self.sample
         for models in entrants if self.languages.count() else ():
-            box = self.entrants[models] = tick(_short(models), True)
+            box = self.entrants[models] = check_box(_short(models), True)
             self._ticks.addWidget(box)
             self.setTabOrder(before, box)
             before = box

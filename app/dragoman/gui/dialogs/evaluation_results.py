@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from dragoman.evaluation.results import Evaluation, Metric
 from dragoman.gui.badges import Badge
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import ValueBox, column, label, page, row
 from dragoman.memory.score import differences
-from dragoman.operations.editor.marks import Highlight, Line, Look, whole
+from dragoman.operations.editor.highlights import Highlight, Line, Look, styled_line
 from dragoman.text.tagged import Text
 
 _AT_FIRST = tr(
@@ -40,7 +40,7 @@ class EvaluationResults(QWidget):
         self.segments = ReadOnlyTable(tr("Segments"), {tr("No."): -52, tr("Reference"): 0, tr("Gap"): -52})
         self.segments.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.segments.selectionModel().selectionChanged.connect(self._show_segment)
-        self.versions: Cards[None] = Cards(tr("The segment's translations"))
+        self.versions: CardList[None] = CardList(tr("The segment's translations"))
         figures = column(row(self.measure, self._meaning, None), self.chart, self.table, self._legend)
         figures.setStretch(1, 1)
         advice = label(tr("Where the systems differ most comes first. Marked words are not the reference's."), "muted")
@@ -106,8 +106,8 @@ class EvaluationResults(QWidget):
             return
         at, (source_language, target_language) = self.segments.selected[0], self._evaluation.languages
         case, language = self._evaluation.cases[at], target_language or "en"
-        cards = [Card([whole(case.source, None, source_language or "en")], tr("Source"))] if case.source else []
-        cards += [Card([whole(text, Look.STRONG, language)], tr("Reference")) for text in case.references]
+        cards = [Card([styled_line(case.source, None, source_language or "en")], tr("Source"))] if case.source else []
+        cards += [Card([styled_line(text, Look.STRONG, language)], tr("Reference")) for text in case.references]
         best = max(self._evaluation.metrics[0].sign * one.by_segment[at] for one in self._evaluation.standings)
         for standing in self._evaluation.standings:
             output, score = standing.system.outputs[at], standing.by_segment[at]
@@ -151,8 +151,8 @@ class _Chart(QWidget):
                 top, y, tip = at * height, (at + 0.5) * height, height / 7
                 name = font.elidedText(bar.name, Qt.TextElideMode.ElideLeft, left - 12)
                 painter.drawText(QRectF(0, top, left, height), middle, name)
-                ink = theme.colour("accent", 0.6 if bar.is_solid else 0.25)
-                painter.fillRect(QRectF(left, top + tip, max(bar.value * unit, 1), height - 2 * tip), ink)
+                colour = theme.colour("accent", 0.6 if bar.is_solid else 0.25)
+                painter.fillRect(QRectF(left, top + tip, max(bar.value * unit, 1), height - 2 * tip), colour)
                 low, high = left + bar.low * unit, left + bar.high * unit
                 if high > low:
                     painter.drawLines([QLineF(low, y, high, y), *(QLineF(x, y - tip, x, y + tip) for x in (low, high))])

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
 from dragoman.gui.background.work import Background
-from dragoman.gui.cards import Cards
+from dragoman.gui.cards import CardList
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
@@ -20,7 +20,7 @@ from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.term_examples import example_card, offer_download
 from dragoman.gui.language import language_name, tr
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.widgets import ValueBox, button, column, field, label, row, yielding
+from dragoman.gui.widgets import ValueBox, button, column, field, label, row, shrinkable
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
 from dragoman.projects.project import Project
@@ -83,7 +83,7 @@ class ExtractionDialog(Dialog):
         for typed in (self.term, self.translation):
             typed.textEdited.connect(lambda: self._take_typing())
             typed.installEventFilter(self)
-        self.examples: Cards[None] = Cards(tr("Examples"), gutter=0, side_by_side=True)
+        self.examples: CardList[None] = CardList(tr("Examples"), gutter=0, side_by_side=True)
         self._tally = label(role="muted")
         self._add = self.primary(tr("Add the accepted terms"), self._add_accepted, closes=False)
         self._add.setDefault(False)
@@ -107,7 +107,7 @@ class ExtractionDialog(Dialog):
         body = column(self.table, editing, self.examples)
         body.setStretch(0, 5)
         body.setStretch(2, 3)
-        foot = row(yielding(label(_KEYS, "muted")), self._tally, label(tr("Glossary")), self.glossary)
+        foot = row(shrinkable(label(_KEYS, "muted")), self._tally, label(tr("Glossary")), self.glossary)
         foot.setStretch(0, 1)
         self.lay_out(choosing, body, foot, buttons=[self._add], leave=tr("Close"))
         self._find()

@@ -16,10 +16,9 @@ from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.resource_manager import ManagerDialog
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
-from dragoman.gui.language import language_name, tr, worded
+from dragoman.gui.language import joined, language_name, sentence, tr, worded
 from dragoman.gui.messages import Offer
-from dragoman.gui.widgets import ValueBox, form, label, row, tick
-from dragoman.gui.wording import joined, sentence
+from dragoman.gui.widgets import ValueBox, check_box, form, label, row
 from dragoman.operations.glossaries import import_glossary, preview_glossary
 from dragoman.text.headings import SOURCE, TARGET
 
@@ -69,7 +68,7 @@ class GlossaryImportDialog(Dialog):
         self.into = ValueBox(tr("Into"), manager.destinations(tr("A new glossary, {name}", name=path.stem)))
         self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
         self.sheet: ValueBox[str | None] = ValueBox(tr("Sheet"), {None: tr("Every sheet")})
-        self.header = tick(tr("The first row is a header"))
+        self.header = check_box(tr("The first row is a header"))
         self.columns = QTableWidget()
         self.columns.setAccessibleName(tr("Columns"))
         self.columns.setShowGrid(False)

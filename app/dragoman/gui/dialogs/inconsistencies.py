@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from dragoman.gui.background.work import Background
-from dragoman.gui.cards import Cards
+from dragoman.gui.cards import CardList
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.dialogs.term_examples import example_card, offer_download
@@ -44,7 +44,7 @@ class InconsistenciesDialog(Dialog):
             tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments()
         )
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())
-        self.segments: Cards[int] = Cards(tr("Segments"), self._jump, gutter=0, side_by_side=True)
+        self.segments: CardList[int] = CardList(tr("Segments"), self._jump, gutter=0, side_by_side=True)
         self._add_button = button(tr("Make this the glossary's translation"), self._add_to_glossary)
         self._advice = label(role="muted")
         body = column(self.table, self.segments)

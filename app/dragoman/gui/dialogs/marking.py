@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, tr_name
-from dragoman.gui.widgets import ValueBox, field, form, label, yielding
+from dragoman.gui.widgets import ValueBox, field, form, label, shrinkable
 from dragoman.quality.mqm import Category, MqmSeverity, categories_like
 
 _DIGITS = {str(digit): severity for digit, severity in enumerate(MqmSeverity)}
@@ -55,7 +55,7 @@ class MarkDialog(Dialog):
         self.severity = ValueBox(tr("Severity"), levels, severity)
         self.note = field(tr("Note"), note, tr("Optional"))
         self._button = self.primary(tr("Save"), self._finish)
-        quoted = yielding(label(f"“{' '.join(wording.split())}”", "strong"))
+        quoted = shrinkable(label(f"“{' '.join(wording.split())}”", "strong"))
         fields = form((tr("Note"), self.note), (tr("Severity"), self.severity))
         self.lay_out(quoted, self.search, self.table, fields, buttons=[self._button])
         self.search.textEdited.connect(self._narrow)

@@ -16,7 +16,7 @@ from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import language_name, tr
-from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick
+from dragoman.gui.widgets import ValueBox, button, check_box, form, label, row, text_box
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
@@ -103,7 +103,7 @@ class _ImportDialog(Dialog):
         self._manager, self._path = manager, path
         self.into = ValueBox(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))
         self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
-        self.drafts = tick(tr("Take a bilingual file's unconfirmed translations too"))
+        self.drafts = check_box(tr("Take a bilingual file's unconfirmed translations too"))
         self.sample = ReadOnlyTable(tr("The first entries"), {tr("Source"): 0, tr("Target"): 0, tr("Languages"): 130})
         languages = row(
             self.source, label("→", "muted"), self.target, label(tr("only if the file needs them"), "muted"), None

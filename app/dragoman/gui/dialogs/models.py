@@ -12,9 +12,8 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
-from dragoman.gui.language import language_name, tr, worded
-from dragoman.gui.widgets import button, field, form, label, row, tick
-from dragoman.gui.wording import joined
+from dragoman.gui.language import joined, language_name, tr, worded
+from dragoman.gui.widgets import button, check_box, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.operations.models import ModelState, describe_hardware, install_and_check_model, list_models, remove_model
 from dragoman.pipeline.job import Job
@@ -50,7 +49,7 @@ class ModelsDialog(Dialog):
         self.search = field(tr("Search"), hint=tr("Search by name or language, such as English Chinese"))
         self.search.textChanged.connect(self._show)
         pair = " → ".join(map(language_name, self._pair or ()))
-        self.for_pair = tick(tr("For {languages}, the best first", languages=pair), bool(job))
+        self.for_pair = check_box(tr("For {languages}, the best first", languages=pair), bool(job))
         self.for_pair.toggled.connect(lambda: self._read())
         widths = {
             tr("Model"): 0,

@@ -14,7 +14,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import ValueBox, field, form, label, row, tick
+from dragoman.gui.widgets import ValueBox, check_box, field, form, label, row
 from dragoman.library import preferences
 from dragoman.library.names import same_name
 from dragoman.memory.store import list_memories
@@ -55,9 +55,9 @@ class NewProjectDialog(Dialog):
         self.memory = ValueBox(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: tr("None")}
         self.glossary = ValueBox(tr("Glossary"), glossaries | {each.id: each.name for each in list_glossaries(library)})
-        self.with_clients = tick("", checked=True)
+        self.with_clients = check_box("", checked=True)
         self.policy = ValueBox(tr("Machine translation"), POLICIES)
-        self.pretranslate, self.offer = tick(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
+        self.pretranslate, self.offer = check_box(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
         languages = row(self.source, label("→", "muted"), self.target)
         languages.setStretch(0, 1)
         languages.setStretch(2, 1)
@@ -73,7 +73,7 @@ class NewProjectDialog(Dialog):
         )
         self.begin = self.primary(tr("Start translating"), self._start, closes=False)
         self._documents, self._glossaries = documents, list[Path]()
-        self.as_glossaries = tick("", checked=True)
+        self.as_glossaries = check_box("", checked=True)
         self.as_glossaries.hide()
         self.as_glossaries.toggled.connect(lambda: self._name_glossaries())
         self._name_glossaries()

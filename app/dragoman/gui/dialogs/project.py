@@ -12,7 +12,7 @@ from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_
 from dragoman.gui.dialogs.resources import ResourcesTab
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import ValueBox, button, column, field, form, label, page, row, text_box, tick
+from dragoman.gui.widgets import ValueBox, button, check_box, column, field, form, label, page, row, text_box
 from dragoman.operations.projects import set_splitting_rules
 from dragoman.pipeline.job import TranslationBrief
 from dragoman.projects.files import FileRole, files_of
@@ -41,7 +41,7 @@ class ProjectSettingsDialog(Dialog):
         if at_resources:
             tabs.setCurrentWidget(self.resources)
         self.lay_out(tabs, buttons=[self.primary(tr("Save"), self._save)], leave=tr("Close"))
-        session.relaid.connect(self._name_rules)
+        session.layout_changed.connect(self._name_rules)
         self._name_rules()
 
     def _brief(self) -> QWidget:
@@ -55,7 +55,7 @@ class ProjectSettingsDialog(Dialog):
         models: dict[tuple[str, ...], str] = {(): tr("The best that is installed")}
         models |= {(each.id,): each.id for each in installed_models() if each.kind in (ModelKind.NMT, ModelKind.LLM)}
         self.model = ValueBox(tr("Model"), {job.models: ", ".join(job.models)} | models, job.models)
-        self.correcting = tick(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
+        self.correcting = check_box(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         fields = form(
             (tr("Address"), self.formality),
             (tr("Audience"), self.audience),
@@ -95,7 +95,7 @@ class ProjectSettingsDialog(Dialog):
             self._set_rules(path)
 
     def _set_rules(self, path: Path | None) -> None:
-        self._session.rewrite(tr("Splitting"), set_splitting_rules, self._session.project, path)
+        self._session.bulk_job(tr("Splitting"), set_splitting_rules, self._session.project, path)
 
     def _name_rules(self) -> None:
         stored = files_of(self._session.library, self._session.project.id, FileRole.RULES)

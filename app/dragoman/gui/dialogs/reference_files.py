@@ -31,7 +31,7 @@ class ReferenceFiles(QWidget):
         for each in buttons:
             each.setMinimumWidth(110)
         self.setLayout(row(self.table, column(*buttons, None, spacing=6)))
-        self._session.relaid.connect(self._read)
+        self._session.layout_changed.connect(self._read)
         self._read()
 
     def _read(self) -> None:

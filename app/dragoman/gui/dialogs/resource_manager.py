@@ -13,7 +13,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import button, column, field, label, page, row, timer, tool, yielding
+from dragoman.gui.widgets import button, column, field, label, page, row, shrinkable, timer, tool
 from dragoman.library.database import Library
 
 
@@ -47,7 +47,7 @@ class ManagerDialog(Dialog):
         pause = timer(self, 200, self.browse)
         self.search.textChanged.connect(lambda: pause.start())
         self.entries = ReadOnlyTable(tr("Entries"), texts.columns, self.edit)
-        self._size = yielding(label(role="muted"))
+        self._size = shrinkable(label(role="muted"))
         self._needing_one = [
             tool("pencil-outline", texts.rename, self._rename),
             tool("delete-outline", texts.delete, self._delete),

@@ -15,9 +15,8 @@ from dragoman.gui.dialogs.base import InputError, ask, ask_text
 from dragoman.gui.dialogs.reference_files import ReferenceFiles
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr
+from dragoman.gui.language import sentence, tr
 from dragoman.gui.widgets import button, column, label, pop_up, row
-from dragoman.gui.wording import sentence
 from dragoman.library.database import Library
 from dragoman.memory.store import contents, list_memories
 from dragoman.operations.projects import attach_glossary, attach_memory
@@ -68,7 +67,7 @@ class ResourcesTab(QWidget):
                 spacing=14,
             )
         )
-        self._session.relaid.connect(self._read)
+        self._session.layout_changed.connect(self._read)
         self._read()
 
     def _row_button(self, table: ReadOnlyTable, title: str, act: Callable[[int], object]) -> QPushButton:

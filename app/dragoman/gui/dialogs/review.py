@@ -10,18 +10,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
-from dragoman.gui.badges import Sign
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.badges import StateIcon
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.delivery import export
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr
+from dragoman.gui.language import joined, sentence, tr
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
-from dragoman.gui.wording import joined, sentence
 from dragoman.library.database import Library
-from dragoman.operations.editor.marks import Highlight, Line, Look, tracked, whole
+from dragoman.operations.editor.highlights import Highlight, Line, Look, styled_line, tracked_changes
 from dragoman.pipeline.job import Job
 from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.review.changes import Change
@@ -33,11 +32,11 @@ if TYPE_CHECKING:
     from dragoman.projects.review.reviewing import Returned
 
 _TAKEN, _LEFT = (
-    Sign(tr("Accepted"), "accent", "checkbox-marked"),
-    Sign(tr("Not accepted"), "muted", "checkbox-blank-outline"),
+    StateIcon(tr("Accepted"), "accent", "checkbox-marked"),
+    StateIcon(tr("Not accepted"), "muted", "checkbox-blank-outline"),
 )
-_AS_COMMENT = Sign(tr("Kept as a comment"), "accent", "comment-text-outline")
-_TO_READ = Sign(tr("Belongs to no segment"), "caution", "alert-outline")
+_AS_COMMENT = StateIcon(tr("Kept as a comment"), "accent", "comment-text-outline")
+_TO_READ = StateIcon(tr("Belongs to no segment"), "caution", "alert-outline")
 _NAMED = 10
 
 
@@ -75,7 +74,7 @@ class ReviewDialog(Dialog):
         self._cards: list[Card] = []
         self._clear = {at: _TAKEN for at, change in enumerate(self._changes) if change.is_clear}
         self._chosen = self._clear
-        self.cards: Cards[int] = Cards(tr("Changes"), gutter=16, side_by_side=True)
+        self.cards: CardList[int] = CardList(tr("Changes"), gutter=16, side_by_side=True)
         self.cards.clicked.connect(lambda index: self._switch(index.row()))
         self.cards.installEventFilter(self)
         self.go = self.primary(tr("Accept"), self._accept)
@@ -132,7 +131,7 @@ class ReviewDialog(Dialog):
         """Choose all the changes that need no decision, and leave the decisions as they are."""
         self._choose(self._chosen | self._clear)
 
-    def _choose(self, chosen: dict[int, Sign]) -> None:
+    def _choose(self, chosen: dict[int, StateIcon]) -> None:
         self._chosen = chosen
         cards = [
             (card._replace(badge=chosen.get(at, _LEFT if change.segment else _TO_READ)), at)
@@ -165,9 +164,12 @@ class ReviewDialog(Dialog):
         said = [f"{comment.author or unnamed}: {comment.text}" for comment in change.comments]
         doubts = "\n".join(map(sentence, change.doubts))
         remarks = Line(
-            Text("\n".join([doubts, *said] if doubts else said)), marks=(Highlight(0, len(doubts), Look.STRONG),)
+            Text("\n".join([doubts, *said] if doubts else said)), highlights=(Highlight(0, len(doubts), Look.STRONG),)
         )
-        lines = [whole(change.source, Look.MUTED, job.source_language), tracked(now, target, job.target_language)]
+        lines = [
+            styled_line(change.source, Look.MUTED, job.source_language),
+            tracked_changes(now, target, job.target_language),
+        ]
         return Card([*lines, remarks] if self._has_remarks else lines, caption)
 
     def _accept(self) -> None:

@@ -11,7 +11,7 @@ from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import TEXT_SIZES, theme
-from dragoman.gui.widgets import ValueBox, column, field, form, label, page, tick
+from dragoman.gui.widgets import ValueBox, check_box, column, field, form, label, page
 from dragoman.library import preferences
 from dragoman.library.preferences import author
 from dragoman.pipeline.server import has_key, store_server, stored_server
@@ -62,14 +62,14 @@ class SettingsDialog(Dialog):
         self.minimum = QSpinBox(suffix="%", minimum=40, maximum=100)
         self.minimum.setAccessibleName(tr("Weakest match"))
         self.minimum.setValue(preferences.MINIMUM_MATCH.get())
-        self.live = tick(
+        self.live = check_box(
             tr("Draft the current segment, and refresh drafts as I confirm"), preferences.LIVE_DRAFTS.get()
         )
-        self.by_meaning = tick(
+        self.by_meaning = check_box(
             tr("Show examples near in meaning, and index for them"), preferences.EXAMPLES_BY_MEANING.get()
         )
-        self.completion = tick(tr("Continue what I type, in grey"), preferences.COMPLETION.get())
-        self.aligned = tick(tr("Light up what the word at the cursor stands for"), preferences.ALIGNED_WORDS.get())
+        self.completion = check_box(tr("Continue what I type, in grey"), preferences.COMPLETION.get())
+        self.aligned = check_box(tr("Light up what the word at the cursor stands for"), preferences.ALIGNED_WORDS.get())
         fields = form(
             (tr("Your name"), self.author),
             (tr("Theme"), self.theme),

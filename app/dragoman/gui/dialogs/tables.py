@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.gui.language import worded
 from dragoman.gui.messages import telling_failures
-from dragoman.gui.views import Index, Rows, draw_advice, selected_rows
+from dragoman.gui.views import Index, RowsModel, draw_placeholder, selected_rows
 from dragoman.gui.widgets import tooltip
 
 Cells = Sequence[object]
@@ -17,7 +17,7 @@ _PAGE = 100
 _MINIMUM_STRETCHED_WIDTH = 320  # pixels
 
 
-class _Rows(Rows):
+class _Rows(RowsModel):
     def __init__(self, parent: QTableView, headings: Sequence[str], numeric: Sequence[int]) -> None:
         super().__init__(parent, headings)
         self._numeric = numeric
@@ -125,7 +125,7 @@ class ReadOnlyTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.ids:
-            draw_advice(self, self.when_empty)
+            draw_placeholder(self, self.when_empty)
 
     def _activate(self, index: QModelIndex) -> None:
         with telling_failures(self):

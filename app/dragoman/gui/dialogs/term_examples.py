@@ -7,7 +7,7 @@ from dragoman.gui.cards import Card
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer
-from dragoman.operations.editor.marks import Highlight, Line, Look
+from dragoman.operations.editor.highlights import Highlight, Line, Look
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 from dragoman_models.catalogue import CatalogueEntry, readable_size

@@ -21,7 +21,7 @@ from dragoman.gui import typesetting
 from dragoman.gui.keymap import Keymap, is_typing
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
-from dragoman.operations.editor.marks import Highlight, Line
+from dragoman.operations.editor.highlights import Highlight, Line
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Part, Tag, Text
 from dragoman_models.languages import is_right_to_left
@@ -66,7 +66,7 @@ class CellEditor(QTextEdit):
     suggested = Signal()  # grey text has come, changed or gone
     grew = Signal()  # by its grey text
     left = Signal(int)  # by the arrow keys, or with 2 and -2 by the page
-    mistyped = Signal(str)  # letters for a cell that cannot take them
+    typed_read_only = Signal(str)  # letters for a cell that cannot take them
     menu_wanted = Signal(object)
 
     def __init__(self, parent: QWidget, name: str, language: str, keymap: Keymap) -> None:
@@ -80,7 +80,7 @@ class CellEditor(QTextEdit):
         self._typeset_grey: _GreyText | None = None
         self._grey_height = 0.0
         self._is_loading = False
-        self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
+        self._highlights: dict[str, list[QTextEdit.ExtraSelection]] = {}
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)
@@ -130,7 +130,7 @@ class CellEditor(QTextEdit):
     def load(self, text: Text) -> None:
         """Replace the text, in a way that counts as no typing and cannot be undone."""
         self._is_loading = True
-        self._marks.clear()
+        self._highlights.clear()
         self.setExtraSelections([])
         self.clear()
         typesetting.set_up(self.document(), self._language, theme.text_font)
@@ -147,25 +147,25 @@ class CellEditor(QTextEdit):
         self.setTextInteractionFlags(flags.TextEditorInteraction if editable else readable)
         self.state_changed.emit()
 
-    def mark(self, kind: str, marks: Iterable[Highlight]) -> None:
-        """Replace the marks of one kind. They move with the text as it is edited."""
+    def highlight(self, kind: str, highlights: Iterable[Highlight]) -> None:
+        """Replace the highlights of one kind. They move with the text as it is edited."""
         text, selections = self.text, []
-        for mark in marks:
+        for highlight in highlights:
             selection = QTextEdit.ExtraSelection()
-            selection.cursor = typesetting.cursor_over(self.document(), text, mark)
-            selection.format = typesetting.format_of(mark.look)
+            selection.cursor = typesetting.cursor_over(self.document(), text, highlight)
+            selection.format = typesetting.format_of(highlight.look)
             selections.append(selection)
-        if selections or self._marks.get(kind):
-            self._marks[kind] = selections
-            self.setExtraSelections([each for some in self._marks.values() for each in some])
+        if selections or self._highlights.get(kind):
+            self._highlights[kind] = selections
+            self.setExtraSelections([each for some in self._highlights.values() for each in some])
 
     def show_line(self, line: Line) -> None:
         if line.text != self.text and not self.is_composing:
             self.load(line.text)
-        self.mark("stored", line.marks)
+        self.highlight("stored", line.highlights)
 
-    def select(self, mark: Highlight) -> None:
-        self.setTextCursor(typesetting.cursor_over(self.document(), self.text, mark))
+    def select(self, highlight: Highlight) -> None:
+        self.setTextCursor(typesetting.cursor_over(self.document(), self.text, highlight))
 
     def put(self, parts: Iterable[Part]) -> None:
         """Insert text and tags in place of the selection, as one edit."""
@@ -231,7 +231,7 @@ class CellEditor(QTextEdit):
             if self.takes_lines or modifiers == Qt.KeyboardModifier.ShiftModifier:
                 self.put(["\n"])
         elif is_letter and self.isReadOnly():
-            self.mistyped.emit(event.text())
+            self.typed_read_only.emit(event.text())
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.left.emit(2 if key == Qt.Key.Key_PageDown else -2)
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not modifiers and self._is_at_edge(key == Qt.Key.Key_Down):

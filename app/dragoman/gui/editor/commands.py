@@ -16,7 +16,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded
 from dragoman.library.database import Library
 from dragoman.operations.editor.edits import run_edit
-from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits import editing, replacing, split_merge
@@ -260,9 +260,9 @@ class EditorCommands(QObject):
         self, title: str, size: int, edit: Callable[[Library], Changed], then: Callable[[Changed], object] | None = None
     ) -> None:
         """Run an edit of `size` segments: at once if it is small, and otherwise as a job."""
-        self._session.check_free()
+        self._session.check_not_busy()
         if size > _MOST_AT_ONCE:
-            job = self._session.rewrite(title, run_edit, edit)
+            job = self._session.bulk_job(title, run_edit, edit)
             if then:
                 job.then(then)
         else:

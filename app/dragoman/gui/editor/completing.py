@@ -30,7 +30,7 @@ class TypingCompletion(QObject):
         self._is_on = self._is_typing = False
         self._asking = timer(grid, 0, self._ask)
         grid.moved.connect(self.begin)
-        grid.session.relaid.connect(self.begin)  # the source may have been split or merged
+        grid.session.layout_changed.connect(self.begin)  # the source may have been split or merged
         grid.typed.connect(self._go_on)
         self._target.loaded.connect(self._stop)
         for signal in (self._target.cursorPositionChanged, self._target.selectionChanged, self._target.state_changed):

@@ -11,7 +11,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.widgets import pop_up, timer
 from dragoman.library import preferences
 from dragoman.operations.editor.completion import CompletionService
-from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word, word_at
 
@@ -62,8 +62,8 @@ class Counterparts:
             return
         source, target, cell = self._grid.source, self._grid.target, self._grid.cell
         links = linked_to(self._links, cell.offset, cell.offset + len(cell.selection.plain), in_target=cell is target)
-        source.mark("linked", [Highlight(*link.source, Look.LINKED) for link in links if cell is target])
-        target.mark("linked", [Highlight(*link.target, Look.LINKED) for link in links if cell is source])
+        source.highlight("linked", [Highlight(*link.source, Look.LINKED) for link in links if cell is target])
+        target.highlight("linked", [Highlight(*link.target, Look.LINKED) for link in links if cell is source])
 
     def _is_unchanged(self, segment_id: int, text: Text) -> bool:
         target = self._grid.target

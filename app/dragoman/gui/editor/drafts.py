@@ -16,7 +16,7 @@ from dragoman.projects.history import first_draft
 _REFRESHED_AT_ONCE = 4  # the current segment waits for one such batch at most
 
 
-class Drafts:
+class LiveDrafts:
     def __init__(self, grid: Grid, matches: MatchesPanel, service: ServiceProcess[DraftingService]) -> None:
         self._grid, self._session, self._matches, self._service = grid, grid.session, matches, service
         self._confirmed: list[int] = []
@@ -26,8 +26,8 @@ class Drafts:
         self._pause = timer(grid, 250, self._ask)
         self._refreshing = timer(grid, 400, self._refresh)
         grid.moved.connect(self.offer)
-        grid.session.relaid.connect(self.offer)  # the source may have been split or merged
-        grid.rewritten.connect(self._offer_stored)
+        grid.session.layout_changed.connect(self.offer)  # the source may have been split or merged
+        grid.current_edited.connect(self._offer_stored)
         grid.session.pretranslation_ended.connect(self.offer)
 
     def restart(self) -> None:

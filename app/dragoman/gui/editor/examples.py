@@ -17,7 +17,7 @@ _AFTER_TYPING, _DURING_A_JOB = 1500, 5000  # milliseconds until indexing goes on
 _WORTH_TELLING = 200  # texts
 
 
-class Examples:
+class ExampleSearch:
     def __init__(
         self,
         grid: Grid,
@@ -34,7 +34,7 @@ class Examples:
         pause = timer(grid, 150, self._ask)
         matches.answered.connect(lambda: pause.start())
         self._indexing = timer(grid, _AFTER_TYPING, self._index)
-        for signal in (grid.typed, grid.moved, grid.session.relaid):
+        for signal in (grid.typed, grid.moved, grid.session.layout_changed):
             signal.connect(lambda: self._indexing.start(_AFTER_TYPING))
 
     def restart(self) -> None:

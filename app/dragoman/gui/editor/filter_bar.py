@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.work import Background
-from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
+from dragoman.gui.editor.model import CheckFilter, SampleFilter, SegmentsModel, ids_passing
 from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
 from dragoman.projects.filtering import Filter, Search, SearchSide
@@ -27,7 +27,7 @@ _KINDS = {
     UNCONFIRMED: tr("Unconfirmed"),
     Filter(empty=True): tr("Empty"),
     RISKY: tr("Risky"),
-    Sampled(): tr("Sample to read closely"),
+    SampleFilter(): tr("Sample to read closely"),
     Filter(with_errors=True): tr("With errors"),
     _FAULTY: tr("With errors or warnings"),
     COMMENTED: tr("With comments"),
@@ -48,7 +48,7 @@ class FilterBar(QWidget):
     replace_all = Signal()
     find_next = Signal()
 
-    def __init__(self, segments: Segments, background: Background) -> None:
+    def __init__(self, segments: SegmentsModel, background: Background) -> None:
         super().__init__()
         self._segments, self._background = segments, background
         self._pause = timer(self, 150, self.apply)
@@ -126,7 +126,7 @@ class FilterBar(QWidget):
     def offer_checks(self, counts: Mapping[str, int]) -> None:
         """Show what the checks found, and put each check that objected on the list."""
         checks = {
-            Failing(check=check): tr("Check: {check} ({count:,})", check=tr_name(check), count=count)
+            CheckFilter(check=check): tr("Check: {check} ({count:,})", check=tr_name(check), count=count)
             for check, count in counts.items()
         }
         only_notes = {check.name for check in CHECKS if check.notes_need_a_look}

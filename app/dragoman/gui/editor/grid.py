@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.formats.units import Status
 from dragoman.gui.editor.cells import CellEditor
-from dragoman.gui.editor.model import GridColumn, Segments
-from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, RowPainter
+from dragoman.gui.editor.model import GridColumn, SegmentsModel
+from dragoman.gui.editor.painting import ICONS_WIDTH, MARGIN_X, MARGIN_Y, STATE_WIDTH, RowPainter
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
-from dragoman.gui.views import Index, draw_advice, selected_rows
+from dragoman.gui.views import Index, draw_placeholder, selected_rows
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.filtering import Filter
 from dragoman.projects.segments import Row
@@ -27,10 +27,10 @@ _Select = QItemSelectionModel.SelectionFlag
 class Grid(QTableView):
     moved = Signal()  # to another segment, or to none
     typed = Signal()
-    rewritten = Signal()  # the current segment has changed in the library
+    current_edited = Signal()  # the current segment has changed in the library
     hidden_segment_wanted = Signal()  # the filter must be cleared at once
 
-    def __init__(self, segments: Segments, keymap: Keymap) -> None:
+    def __init__(self, segments: SegmentsModel, keymap: Keymap) -> None:
         super().__init__(showGrid=False)
         self.setObjectName("grid")
         self.setAccessibleName(tr("Segments"))
@@ -61,7 +61,7 @@ class Grid(QTableView):
         # With the grid's own selection, painting a heading would ask of every selected row whether it is selected.
         header.setSelectionModel(QItemSelectionModel(segments, header))
 
-        self.source.mistyped.connect(self._type_in_target)
+        self.source.typed_read_only.connect(self._type_in_target)
         self.target.typed.connect(self._take_typing)
         self.target.document().documentLayout().documentSizeChanged.connect(self.fit)
         self.target.grew.connect(self.fit)
@@ -69,9 +69,9 @@ class Grid(QTableView):
             cell.left.connect(self._step)
             cell.cursorPositionChanged.connect(lambda cell=cell: self._follow_cursor(cell))
         self.session.changed.connect(self._show_changes)
-        self.session.relaid.connect(segments.read_again)
-        self.session.held.connect(lambda: self._show_current())
-        self.session.stepping.connect(self._end_typing)
+        self.session.layout_changed.connect(segments.read_again)
+        self.session.busy_changed.connect(lambda: self._show_current())
+        self.session.step_starting.connect(self._end_typing)
         segments.modelReset.connect(self._find_place)
         theme.changed.connect(self._restyle)
 
@@ -110,7 +110,7 @@ class Grid(QTableView):
 
     def require_editable(self) -> Row:
         """Return the current segment, or fail with the reason that it cannot be edited."""
-        self.session.check_free()
+        self.session.check_not_busy()
         return editable(self.require_current())
 
     def jump(self, segment_id: int) -> None:
@@ -197,7 +197,7 @@ class Grid(QTableView):
         if not self.segments.shown.ids:
             advice = tr("No segment passes the filter.\nPress Esc to show them all.")
             is_filtered = self.segments.filter != Filter()
-            draw_advice(self, advice if is_filtered else tr("Drop a file here to add it to the project."))
+            draw_placeholder(self, advice if is_filtered else tr("Drop a file here to add it to the project."))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index, held = self.indexAt(event.position().toPoint()), event.modifiers()
@@ -253,7 +253,7 @@ class Grid(QTableView):
 
     def _set_widths(self) -> None:
         number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))) + 1, 2)) + 28
-        state = STATE_WIDTH if self.viewport().width() >= _ROOMY else SIGNS_WIDTH
+        state = STATE_WIDTH if self.viewport().width() >= _ROOMY else ICONS_WIDTH
         text = max(self.viewport().width() - number - state, 160)
         for column, width in zip(GridColumn, (number, text // 2, text - text // 2, state), strict=True):
             self.setColumnWidth(column, width)
@@ -262,7 +262,7 @@ class Grid(QTableView):
 
     def _show_current(self, *, afresh: bool = False) -> None:
         row = self.current
-        self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self.session.is_held))
+        self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self.session.is_busy))
         if row:
             self.target.allowed = (*row.target.tags, *row.source.tags)
             self.target.takes_lines = "\n" in row.source.plain
@@ -277,7 +277,7 @@ class Grid(QTableView):
     def _show_changes(self, ids: set[int]) -> None:
         if self._painter.current in ids:
             self._show_current()
-            self.rewritten.emit()
+            self.current_edited.emit()
         self.fit()
         self.viewport().update()
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from PySide6.QtCore import Qt
 
-from dragoman.gui.badges import described
+from dragoman.gui.badges import describe_state
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import language_name, tr, worded
-from dragoman.gui.views import Index, Rows
+from dragoman.gui.views import Index, RowsModel
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
 from dragoman.projects.checks.checking import failures_by_check
@@ -29,12 +29,12 @@ class GridColumn(IntEnum):
     STATE = 3
 
 
-class Sampled(Filter):
+class SampleFilter(Filter):
     """Lets through only the drafts that were drawn for a close reading."""
 
 
 @dataclass(frozen=True)
-class Failing(Filter):
+class CheckFilter(Filter):
     """Lets through only the segments that fail one check."""
 
     check: str = ""
@@ -43,9 +43,9 @@ class Failing(Filter):
 def ids_passing(library: Library, project: Project, wanted: Filter) -> list[int]:
     """Return the segments that a filter lets through, in reading order."""
     ids = segment_ids(library, project.id, wanted)
-    if isinstance(wanted, Sampled):
+    if isinstance(wanted, SampleFilter):
         among = set(sampled_ids(project))
-    elif isinstance(wanted, Failing):
+    elif isinstance(wanted, CheckFilter):
         among = set(failures_by_check(library, project.id).get(wanted.check, ()))
     else:
         return ids
@@ -63,7 +63,7 @@ class ReadingOrder:
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
 
 
-class Segments(Rows):
+class SegmentsModel(RowsModel):
     def __init__(self, session: Session) -> None:
         job = session.project.job
         languages = language_name(job.source_language), language_name(job.target_language)
@@ -104,9 +104,9 @@ class Segments(Rows):
         if not (is_tip or role == Qt.ItemDataRole.DisplayRole) or not (row := self.row_at(index.row())):
             return None
         if not is_tip:
-            texts = self.number_of(row.id), row.source, self.session.target_of(row), described(row)
+            texts = self.number_of(row.id), row.source, self.session.target_of(row), describe_state(row)
             return str(texts[index.column()])
         if index.column() == GridColumn.STATE:
-            return tooltip("\n".join([described(row), *(worded(finding.message) for finding in row.findings)]))
+            return tooltip("\n".join([describe_state(row), *(worded(finding.message) for finding in row.findings)]))
         labels = {tag.number: f"{tag.number}: {tag.label}" for tag in row.source.tags if tag.label}
         return tooltip("\n".join(labels.values())) if labels and index.column() != GridColumn.NUMBER else None

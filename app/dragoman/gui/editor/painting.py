@@ -8,26 +8,27 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
-from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
-from dragoman.gui.editor.model import GridColumn, Segments
+from dragoman.gui.badges import BADGE_WIDTH, StateIcon, draw_badge, draw_icon
+from dragoman.gui.editor.model import GridColumn, SegmentsModel
 from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
-from dragoman.operations.editor.marks import Highlight, Line, Look, of_errors, of_findings
+from dragoman.operations.editor.highlights import Highlight, Line, Look, highlight_findings, highlight_marks
 from dragoman.projects.filtering import SearchSide
 from dragoman.projects.segments import Row
 
 MARGIN_X, MARGIN_Y = 10, 6
-SIGNS_WIDTH = 60
+ICONS_WIDTH = 60
 STATE_WIDTH = 2 * BADGE_WIDTH + 68
 _TITLE_HEIGHT = 26
-_REPEATED, _COMMENTED = Sign(tr("Repeated"), "muted", "repeat"), Sign(tr("Commented"), "accent", "comment-text-outline")
-_MARKED = Sign(tr("Marked"), "bad", "marker")
+_REPEATED = StateIcon(tr("Repeated"), "muted", "repeat")
+_COMMENTED = StateIcon(tr("Commented"), "accent", "comment-text-outline")
+_MARKED = StateIcon(tr("Marked"), "bad", "marker")
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, view: QTableView, segments: Segments) -> None:
+    def __init__(self, view: QTableView, segments: SegmentsModel) -> None:
         super().__init__(view)
         self._view, self._segments = view, segments
         self.current: int | None = None  # the segment whose texts are drawn by its editors
@@ -39,11 +40,11 @@ class RowPainter(QStyledItemDelegate):
     def line_of(self, row: Row, column: int) -> Line:
         session, wanted, in_target = self._segments.session, self._segments.filter, column == GridColumn.TARGET
         text, job = session.target_of(row) if in_target else row.source, session.project.job
-        marks = of_findings(row.findings, in_target=in_target) if row.id not in session.unsaved else []
-        marks += of_errors(row.marks, text, in_target=in_target)
+        highlights = highlight_findings(row.findings, in_target=in_target) if row.id not in session.unsaved else []
+        highlights += highlight_marks(row.marks, text, in_target=in_target)
         if wanted.search and wanted.side in (SearchSide.BOTH, SearchSide.TARGET if in_target else SearchSide.SOURCE):
-            marks += [Highlight(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
-        return Line(text, job.target_language if in_target else job.source_language, tuple(marks))
+            highlights += [Highlight(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
+        return Line(text, job.target_language if in_target else job.source_language, tuple(highlights))
 
     def text_height(self, row: Row) -> int:
         columns = GridColumn.SOURCE, GridColumn.TARGET
@@ -81,8 +82,8 @@ class RowPainter(QStyledItemDelegate):
         elif not is_current:
             if column == GridColumn.TARGET:
                 painter.fillRect(cell.x(), cell.y(), 1, cell.height(), theme.colour("line"))
-            ink = "muted" if row.status is Status.LOCKED else "text"
-            draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, ink)
+            colour = "muted" if row.status is Status.LOCKED else "text"
+            draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, colour)
 
     def _document(self, row: Row, column: int) -> QTextDocument:
         return self._typeset(self.line_of(row, column), self._view.columnWidth(column) - 2 * MARGIN_X)
@@ -99,16 +100,16 @@ class RowPainter(QStyledItemDelegate):
         if row.id == self.current:
             painter.fillRect(cell.x(), cell.y(), 3, cell.height() - 1, theme.colour("accent"))
         if row.marks:
-            draw_sign(painter, _MARKED, cell.x() + 7, middle)
+            draw_icon(painter, _MARKED, cell.x() + 7, middle)
         elif row.comments or row.notes or row.repeated:
-            draw_sign(painter, _COMMENTED if row.comments or row.notes else _REPEATED, cell.x() + 7, middle)
+            draw_icon(painter, _COMMENTED if row.comments or row.notes else _REPEATED, cell.x() + 7, middle)
         painter.setPen(theme.colour("accent" if row.id == self.current else "muted"))
         place, align = QRect(cell.x(), middle - 12, cell.width() - 4, 24), Qt.AlignmentFlag
         painter.drawText(place, align.AlignRight | align.AlignVCenter, self._segments.number_of(row.id))
 
 
 def _draw_state(painter: QPainter, x: int, middle: int, row: Row, *, with_badges: bool) -> None:
-    draw_sign(painter, badges.STATUSES[row.status], x, middle)
+    draw_icon(painter, badges.STATUSES[row.status], x, middle)
     shown = []
     if not row.target.is_blank and (row.match or row.origin is not Origin.PERSON):
         shown.append(badges.origin_badge(row.origin))
@@ -116,5 +117,5 @@ def _draw_state(painter: QPainter, x: int, middle: int, row: Row, *, with_badges
         shown.append(badges.match_badge(row.match))
     for at, badge in enumerate(shown if with_badges else ()):
         draw_badge(painter, badge, x + 44 + at * (BADGE_WIDTH + 4), middle)
-    if alarm := badges.alarm_of(row):
-        draw_sign(painter, alarm, x + 21, middle)
+    if icon := badges.gravest_icon(row):
+        draw_icon(painter, icon, x + 21, middle)

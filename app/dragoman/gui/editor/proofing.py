@@ -15,7 +15,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.messages import guarded
 from dragoman.gui.widgets import Entry, pop_up, timer
 from dragoman.operations.editor.checking import CheckingService
-from dragoman.operations.editor.marks import Highlight
+from dragoman.operations.editor.highlights import Highlight
 from dragoman.text.tagged import Text
 
 _PAUSE, _THINKING = 500, 20_000  # milliseconds
@@ -41,9 +41,9 @@ class Proofing(QObject):
         self._misspelt: tuple[Text, list[Highlight]] = Text(), []
         self._checking, self._spelling = timer(grid, _PAUSE, self.check), timer(grid, 200, self._spell)
         grid.typed.connect(self._put_off)
-        for signal in (grid.moved, grid.session.relaid):
+        for signal in (grid.moved, grid.session.layout_changed):
             signal.connect(lambda: self._checking.start(_PAUSE))
-        for signal in (grid.typed, grid.moved, grid.rewritten):
+        for signal in (grid.typed, grid.moved, grid.current_edited):
             signal.connect(lambda: self._spelling.start())
         grid.session.changed.connect(self._check_soon)
         for cell in (grid.source, self._target):
@@ -100,25 +100,25 @@ class Proofing(QObject):
             self._spelling.stop()
             text = self._target.text
             query = self._service.query(self._grid, CheckingService.misspelt, text, row.source.plain)
-            query.then(partial(self._mark, text, correcting), topic=("misspelt", correcting))
+            query.then(partial(self._show_misspelt, text, correcting), topic=("misspelt", correcting))
 
-    def _mark(self, text: Text, correcting: bool, marks: list[Highlight] | None) -> None:
-        self.has_dictionary = marks is not None
-        self.dictionary_missing.emit(marks is None)
-        if marks is None or text != self._target.text:
+    def _show_misspelt(self, text: Text, correcting: bool, highlights: list[Highlight] | None) -> None:
+        self.has_dictionary = highlights is not None
+        self.dictionary_missing.emit(highlights is None)
+        if highlights is None or text != self._target.text:
             return
-        self._misspelt, at = (text, marks), self._target.offset
+        self._misspelt, at = (text, highlights), self._target.offset
         # A word that is still being typed is not wrong yet.
-        self._target.mark("spelling", [mark for mark in marks if not mark.end == at == len(text.plain)])
-        if correcting and marks:
-            self._target.select(next((mark for mark in marks if mark.end >= at), marks[0]))
+        self._target.highlight("spelling", [each for each in highlights if not each.end == at == len(text.plain)])
+        if correcting and highlights:
+            self._target.select(next((each for each in highlights if each.end >= at), highlights[0]))
             self._show_menu(self._target, self._target.under_cursor, alone=True)
         elif correcting:
             self._session.hint(tr("No word in this segment is misspelt"))
 
     def _show_menu(self, cell: CellEditor, place: QPoint, *, alone: bool = False) -> None:
-        (text, marks), actions, at = self._misspelt, self._keymap.actions, cell.offset
-        wrong = next((mark for mark in marks if mark.start <= at <= mark.end and cell.text == text), None)
+        (text, highlights), actions, at = self._misspelt, self._keymap.actions, cell.offset
+        wrong = next((each for each in highlights if each.start <= at <= each.end and cell.text == text), None)
         editing: list[Entry] = [(tr("Copy"), cell.copy)]
         if not cell.isReadOnly():
             editing = [(tr("Cut"), cell.cut), *editing, (tr("Paste"), cell.paste)]

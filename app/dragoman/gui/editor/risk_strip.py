@@ -37,9 +37,9 @@ class RiskStrip(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("window"))
             painter.fillRect(0, 0, 1, self.height(), theme.colour("line"))
-            for places, ink, width in ((self.warned, "caution", 5), (self.risky, "bad", _WIDTH - 4)):
+            for places, colour, width in ((self.warned, "caution", 5), (self.risky, "bad", _WIDTH - 4)):
                 for y in self._heights(places):
-                    painter.fillRect(3, y - 1, width, 3, theme.colour(ink))
+                    painter.fillRect(3, y - 1, width, 3, theme.colour(colour))
             for y in self._heights([self._grid.at] if self._grid.at >= 0 else []):
                 painter.fillRect(1, y, _WIDTH, 1, theme.colour("accent"))
 

@@ -33,9 +33,9 @@ _ROWS_KEPT = 5000
 
 class Session(QObject):
     changed = Signal(object)  # a set of ids
-    relaid = Signal()  # segments, documents or settings have come, gone or changed
-    stepping = Signal()  # a step other than typing is about to be taken
-    held = Signal(bool)  # a job has begun or ended that leaves no segment free to edit
+    layout_changed = Signal()  # segments, documents or settings have come, gone or changed
+    step_starting = Signal()  # a step other than typing is about to be taken
+    busy_changed = Signal(bool)  # a job has begun or ended that leaves no segment free to edit
     hinted = Signal(str)  # a line for the status bar
     settings_changed = Signal()  # the project's or the user's, so the services start afresh
     term_saved = Signal(object)  # a glossary's Concept
@@ -45,7 +45,7 @@ class Session(QObject):
     def __init__(self, owner: QWidget, background: Background, project_id: int) -> None:
         super().__init__(owner)
         self.library, self._background, self._owner = background.library, background, owner
-        self.is_held = False
+        self.is_busy = False
         self._pretranslation_subject = "drafting", project_id
         self._revision = revision_of(self.library, project_id)
         self._rows: dict[int, Row] = {}
@@ -108,7 +108,7 @@ class Session(QObject):
         self.catch_up()
         return changed
 
-    def rewrite(
+    def bulk_job(
         self,
         title: str,
         operation: Callable[Concatenate[JobContext, Arguments], Result],
@@ -117,15 +117,15 @@ class Session(QObject):
         **options: Arguments.kwargs,
     ) -> BackgroundJob[Result]:
         """Start a job that changes many segments, during which none can be edited."""
-        self.check_free()
+        self.check_not_busy()
         self.begin_step()
-        self._hold(True)
+        self._set_busy(True)
         job = self._background.job(self._owner, title, operation, *arguments, **options)
-        return job.always(lambda: self._hold(False))
+        return job.always(lambda: self._set_busy(False))
 
-    def check_free(self) -> None:
+    def check_not_busy(self) -> None:
         """Fail if a job is rewriting the segments."""
-        if self.is_held:
+        if self.is_busy:
             raise DragomanError("editor.segments-held")
 
     def hint(self, text: str) -> None:
@@ -144,7 +144,7 @@ class Session(QObject):
 
     def end_typing(self) -> None:
         """Save the typing. What is typed next is another step to undo."""
-        self.stepping.emit()
+        self.step_starting.emit()
         self.save()
         self._typing = None
 
@@ -166,14 +166,14 @@ class Session(QObject):
         self._revision = changed.revision
         if changed.layout:
             self._read(self.project.id)
-            self.relaid.emit()
+            self.layout_changed.emit()
         elif ids := set(changed.segments):
             self._rows = {segment_id: row for segment_id, row in self._rows.items() if segment_id not in ids}
             self.changed.emit(ids)
 
-    def _hold(self, is_held: bool) -> None:
-        self.is_held = is_held
-        self.held.emit(is_held)
+    def _set_busy(self, is_busy: bool) -> None:
+        self.is_busy = is_busy
+        self.busy_changed.emit(is_busy)
         self.catch_up()
 
     def _pretranslations(self) -> list[BackgroundJob[Any]]:

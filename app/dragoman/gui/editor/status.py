@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Status
 from dragoman.gui.background.work import Background
-from dragoman.gui.badges import described
+from dragoman.gui.badges import describe_state
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr
-from dragoman.gui.widgets import button, label, progress_bar, row, timer, yielding
-from dragoman.gui.wording import joined
+from dragoman.gui.language import joined, tr
+from dragoman.gui.widgets import button, label, progress_bar, row, shrinkable, timer
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Policy
 from dragoman.pipeline.server import allowed_server
@@ -35,7 +34,7 @@ class StatusLine(QWidget):
         super().__init__()
         self._grid, self._session, self._strip = grid, grid.session, strip
         self._background, self._keymap = background, keymap
-        self.segment = yielding(label(role="muted"))
+        self.segment = shrinkable(label(role="muted"))
         self.spelling = button(tr("Spelling not checked"), self.dictionary_wanted.emit, "quiet")
         self.spelling.setToolTip(tr("There is no dictionary for this language. Click to add one."))
         self.spelling.hide()
@@ -55,7 +54,7 @@ class StatusLine(QWidget):
         grid.session.changed.connect(self._count_soon)
         grid.session.hinted.connect(self.hint)
         read_only = tr("This segment cannot be edited now: it is locked, or a job is changing it")
-        grid.target.mistyped.connect(lambda: self.hint(read_only))
+        grid.target.typed_read_only.connect(lambda: self.hint(read_only))
         grid.segments.modelReset.connect(self._show_risks)
 
     def hint(self, text: str) -> None:
@@ -70,7 +69,7 @@ class StatusLine(QWidget):
             length = len(self._session.target_of(current).plain)
             limit = current.max_length
             room = tr("{length} of {limit} characters", length=length, limit=limit) if limit else ""
-            text = joined(described(current), room)
+            text = joined(describe_state(current), room)
         if not self._grid.target.grey.is_blank:
             key = self._keymap.key
             keys = tr("Grey text: {word} takes a word, and {rest} all", word=key("take_word"), rest=key("take_rest"))

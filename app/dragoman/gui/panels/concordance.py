@@ -3,13 +3,12 @@
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.services import ServiceProcess
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import joined, tr
 from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.widgets import ValueBox, column, field, row
-from dragoman.gui.wording import joined
 from dragoman.operations.editor.answers import UsageExample
 from dragoman.operations.editor.lookups import LookupService
 
@@ -23,7 +22,7 @@ class ConcordancePanel(QWidget):
         self.phrase.returnPressed.connect(self.search)
         self.side = ValueBox(tr("Side to search"), {False: tr("In sources"), True: tr("In targets")})
         self.side.activated.connect(lambda: self.search())
-        self.cards: Cards[UsageExample] = Cards(tr("Concordance"), self._insert, gutter=0, side_by_side=True)
+        self.cards: CardList[UsageExample] = CardList(tr("Concordance"), self._insert, gutter=0, side_by_side=True)
         self.cards.fill([], tr("Select some words in the source or the target, and look them up here."))
         self.setLayout(column(row(self.phrase, self.side, margin=6), self.cards, spacing=0))
         self.setFocusProxy(self.phrase)

@@ -62,7 +62,7 @@ class Docks:
         host.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         host.setDockOptions(host.DockOption.AllowTabbedDocks | host.DockOption.GroupedDragging)
         host.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        for signal in (grid.moved, grid.rewritten, grid.session.relaid):
+        for signal in (grid.moved, grid.current_edited, grid.session.layout_changed):
             signal.connect(self._show_row)
         keymap.handle(ActionScope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset)
 

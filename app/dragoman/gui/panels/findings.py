@@ -3,21 +3,21 @@
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from dragoman.gui.background.services import ServiceProcess
-from dragoman.gui.badges import SEVERITIES, Sign
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.badges import SEVERITIES, StateIcon
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, worded
-from dragoman.gui.panels.proposals import Proposals
-from dragoman.gui.widgets import button, column, label, page, row, yielding
-from dragoman.operations.editor.marks import Highlight, Look, whole
+from dragoman.gui.panels.proposals import ProposalView
+from dragoman.gui.widgets import button, column, label, page, row, shrinkable
+from dragoman.operations.editor.highlights import Highlight, Look, styled_line
 from dragoman.operations.editor.revision import RevisionService
 from dragoman.projects.checks.checking import dismiss
 from dragoman.projects.segments import Row
 from dragoman.quality.checks import most_worth_fixing
 from dragoman.quality.findings import Finding
 
-_DISMISSED = Sign(tr("Dismissed"), "muted", "eye-off-outline")
+_DISMISSED = StateIcon(tr("Dismissed"), "muted", "eye-off-outline")
 
 
 class FindingsPanel(QWidget):
@@ -26,12 +26,12 @@ class FindingsPanel(QWidget):
         self._grid, self._session = grid, grid.session
         keymap.handle(ActionScope.SEGMENT, fix=self.fix, dismiss_finding=self._dismiss_first)
         self._row: Row | None = None
-        self.cards: Cards[Finding] = Cards(tr("Findings"), self._select, gutter=16)
+        self.cards: CardList[Finding] = CardList(tr("Findings"), self._select, gutter=16)
         self.cards.currentRowChanged.connect(self._update_buttons)
-        self._risk = yielding(label(role="muted"))
+        self._risk = shrinkable(label(role="muted"))
         self._dismiss = button(tr("Dismiss"), self.dismiss, "quiet")
         self._fix = button(tr("Explain and fix"), self.fix, "quiet")
-        self.proposals = Proposals(grid, revision, keymap)
+        self.proposals = ProposalView(grid, revision, keymap)
         self.proposals.changed.connect(lambda: self.show_row(grid.current))
         foot = row(self._risk, self._fix, self._dismiss, margin=(10, 0, 4, 0), spacing=0, stretch=[1])
         self._pages = QStackedLayout(self)
@@ -42,9 +42,9 @@ class FindingsPanel(QWidget):
     def show_row(self, segment: Row | None) -> int:
         self._row = segment
         standing = sorted(segment.findings, key=lambda finding: not finding.is_error) if segment else []
-        cards = [(Card([whole(worded(each.message))], badge=SEVERITIES[each.severity]), each) for each in standing]
+        cards = [(Card([styled_line(worded(it.message))], badge=SEVERITIES[it.severity]), it) for it in standing]
         dismissed = segment.dismissed if segment else ()
-        cards += [(Card([whole(worded(each.message), Look.MUTED)], badge=_DISMISSED), each) for each in dismissed]
+        cards += [(Card([styled_line(worded(it.message), Look.MUTED)], badge=_DISMISSED), it) for it in dismissed]
         if not segment or segment.target.is_blank:
             verdict = tr("A translation is checked as you type it.")
         elif not segment.is_checkable:

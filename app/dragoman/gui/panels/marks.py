@@ -4,26 +4,25 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.badges import Sign
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.badges import StateIcon
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs.marking import ERROR_SEVERITIES, MarkDialog
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr, tr_name
+from dragoman.gui.language import joined, past_time, tr, tr_name
 from dragoman.gui.messages import guarded
 from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.widgets import button, column, row
-from dragoman.gui.wording import joined, when
-from dragoman.operations.editor.marks import Look, whole
+from dragoman.operations.editor.highlights import Look, styled_line
 from dragoman.projects.review import marking
 from dragoman.projects.segments import Row
 from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, MqmSeverity
 
-_SIGNS = {
-    MqmSeverity.NEUTRAL: Sign(ERROR_SEVERITIES[MqmSeverity.NEUTRAL], "muted", "numeric-0-box-outline"),
-    MqmSeverity.MINOR: Sign(ERROR_SEVERITIES[MqmSeverity.MINOR], "caution", "numeric-1-box-outline"),
-    MqmSeverity.MAJOR: Sign(ERROR_SEVERITIES[MqmSeverity.MAJOR], "bad", "numeric-2-box-outline"),
-    MqmSeverity.CRITICAL: Sign(ERROR_SEVERITIES[MqmSeverity.CRITICAL], "bad", "numeric-3-box"),
+_ICONS = {
+    MqmSeverity.NEUTRAL: StateIcon(ERROR_SEVERITIES[MqmSeverity.NEUTRAL], "muted", "numeric-0-box-outline"),
+    MqmSeverity.MINOR: StateIcon(ERROR_SEVERITIES[MqmSeverity.MINOR], "caution", "numeric-1-box-outline"),
+    MqmSeverity.MAJOR: StateIcon(ERROR_SEVERITIES[MqmSeverity.MAJOR], "bad", "numeric-2-box-outline"),
+    MqmSeverity.CRITICAL: StateIcon(ERROR_SEVERITIES[MqmSeverity.CRITICAL], "bad", "numeric-3-box"),
 }
 
 
@@ -32,7 +31,7 @@ class MarksPanel(QWidget):
         super().__init__()
         self._grid, self._session, self._keymap = grid, grid.session, keymap
         keymap.handle(ActionScope.SEGMENT, mark_error=self.add)
-        self.cards: Cards[ErrorMark] = Cards(tr("Marks"), lambda _: self._change(), gutter=16)
+        self.cards: CardList[ErrorMark] = CardList(tr("Marks"), lambda _: self._change(), gutter=16)
         self._buttons = button(tr("Change…"), self._change, "quiet"), button(tr("Remove"), self._remove, "quiet")
         foot = row(button(tr("Mark…"), self.add, "quiet"), None, *self._buttons, margin=(4, 0, 4, 0))
         self.setLayout(column(self.cards, foot, spacing=0))
@@ -50,7 +49,7 @@ class MarksPanel(QWidget):
     def add(self) -> None:
         """Mark an error on the selection or, with none, on all of the side that the cursor is in."""
         grid = self._grid
-        grid.session.check_free()
+        grid.session.check_not_busy()
         grid.session.begin_step()
         segment = grid.require_current()
         cell = grid.cell if segment.target.plain else grid.source
@@ -84,11 +83,11 @@ class MarksPanel(QWidget):
     def _card(self, mark: ErrorMark, segment: Row) -> Card:
         job = self._session.project.job
         language = job.source_language if mark.in_source else job.target_language
-        category, severity = tr_name(mark.category.name), _SIGNS[mark.severity].name.lower()
+        category, severity = tr_name(mark.category.name), _ICONS[mark.severity].name.lower()
         heading = tr("{category}, {severity}", category=category, severity=severity)
-        lines = [whole(heading, Look.STRONG), whole(mark.wording, Look.MARKED, language)]
+        lines = [styled_line(heading, Look.STRONG), styled_line(mark.wording, Look.MARKED, language)]
         if mark.note:
-            lines.append(whole(mark.note))
+            lines.append(styled_line(mark.note))
         state = mark.is_changed_in(segment.target.plain) and tr("Edited since")
-        caption = joined(state, mark.in_source and tr("In the source"), mark.author, when(mark.created))
-        return Card(lines, caption, _SIGNS[mark.severity])
+        caption = joined(state, mark.in_source and tr("In the source"), mark.author, past_time(mark.created))
+        return Card(lines, caption, _ICONS[mark.severity])

@@ -9,14 +9,13 @@ from rapidfuzz import fuzz
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.badges import Badge, match_badge, origin_badge
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr
-from dragoman.gui.wording import joined, sentence
+from dragoman.gui.language import joined, sentence, tr
 from dragoman.operations.editor.answers import Suggestion, UsageExample
 from dragoman.operations.editor.completion import CompletionService
-from dragoman.operations.editor.marks import Highlight, Line, Look, tracked, whole
+from dragoman.operations.editor.highlights import Highlight, Look, styled_line, tracked_changes
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.history import translated_predecessors
 from dragoman.text.tagged import Text
@@ -24,7 +23,7 @@ from dragoman.text.tagged import Text
 _REFERENCE = Badge(tr("Ref"))
 
 
-class MatchesPanel(Cards[Suggestion | UsageExample]):
+class MatchesPanel(CardList[Suggestion | UsageExample]):
     answered = Signal()  # the memories' matches for the current segment have come
 
     def __init__(self, grid: Grid, completion: ServiceProcess[CompletionService], keymap: Keymap) -> None:
@@ -92,7 +91,7 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
         if not row or row.is_finished:
             return
         for earlier in translated_predecessors(session.library, row.id)[:2]:
-            source = tracked(earlier.source, row.source, session.project.job.source_language)
+            source = tracked_changes(earlier.source, row.source, session.project.job.source_language)
             score = min(int(fuzz.ratio(earlier.source.plain, row.source.plain)), 99)
             yield Suggestion(earlier.target, Origin.MEMORY, score, (tr("Before the source changed"),), source)
 
@@ -123,9 +122,10 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
 
     def _card(self, suggestion: Suggestion, number: int) -> Card:
         key = self._keymap.key(f"apply_{number}")
-        target = whole(suggestion.target, language=self._session.project.job.target_language)
+        target = styled_line(suggestion.target, language=self._session.project.job.target_language)
         if suggestion.origin is not Origin.MEMORY or not (source := suggestion.source):
             caption = joined(tr("Machine draft"), *suggestion.caption)
             return Card([target], caption, origin_badge(suggestion.origin), key)
-        source = Line(source.text, source.language, (Highlight(0, len(source.text.plain), Look.MUTED), *source.marks))
+        muted = Highlight(0, len(source.text.plain), Look.MUTED)
+        source = source._replace(highlights=(muted, *source.highlights))
         return Card([source, target], joined(*suggestion.caption), match_badge(suggestion.score or 0), key)

@@ -3,16 +3,15 @@
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin
-from dragoman.gui.badges import ORIGINS, STATUSES, Sign
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.badges import ORIGINS, STATUSES, StateIcon
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs.base import show_text
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import joined, past_time, tr, worded
 from dragoman.gui.messages import FAILURES, banner_of, guarded
-from dragoman.gui.widgets import column, field, row, tick
-from dragoman.gui.wording import joined, when
-from dragoman.operations.editor.marks import tracked, whole
+from dragoman.gui.widgets import check_box, column, field, row
+from dragoman.operations.editor.highlights import styled_line, tracked_changes
 from dragoman.projects.edits.comments import Comment, add_comment, change_comment, comments_on
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.history import first_draft, history_of
@@ -20,9 +19,9 @@ from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import message_of
 
-_PRIVATE = Sign(tr("Private"), "muted", "lock-outline")
-_FOR_CLIENT = Sign(tr("For the client"), "accent", "send-outline")
-_OF_THE_FILE = Sign(tr("From the file"), "muted", "file-outline")
+_PRIVATE = StateIcon(tr("Private"), "muted", "lock-outline")
+_FOR_CLIENT = StateIcon(tr("For the client"), "accent", "send-outline")
+_OF_THE_FILE = StateIcon(tr("From the file"), "muted", "file-outline")
 
 
 class CommentsPanel(QWidget):
@@ -31,10 +30,10 @@ class CommentsPanel(QWidget):
         self._grid, self._session = grid, grid.session
         self._segment_id: int | None = None
         self._editing: Comment | None = None
-        self.cards: Cards[Comment | None] = Cards(tr("Comments"), self._edit, gutter=16)
+        self.cards: CardList[Comment | None] = CardList(tr("Comments"), self._edit, gutter=16)
         self.text = field(tr("Comment"), hint=tr("Add a comment"))
         self.text.returnPressed.connect(guarded(self, self._enter))
-        self.for_client = tick(tr("For the client"))
+        self.for_client = check_box(tr("For the client"))
         self.setLayout(column(self.cards, row(self.text, self.for_client, margin=6), spacing=0))
         self.setFocusProxy(self.text)
 
@@ -46,11 +45,11 @@ class CommentsPanel(QWidget):
         cards: list[tuple[Card, Comment | None]] = []
         if segment:
             notes = [*segment.notes, tr("Key: {key}", key=segment.key)] if segment.key else segment.notes
-            cards += [(Card([whole(worded(note))], _OF_THE_FILE.name, _OF_THE_FILE), None) for note in notes]
+            cards += [(Card([styled_line(worded(note))], _OF_THE_FILE.name, _OF_THE_FILE), None) for note in notes]
             for comment in comments_on(self._session.library, segment.id) if segment.comments else ():
-                sign = _FOR_CLIENT if comment.for_client else _PRIVATE
-                caption = joined(sign.name, comment.author, when(comment.created))
-                cards.append((Card([whole(comment.text)], caption, sign), comment))
+                icon = _FOR_CLIENT if comment.for_client else _PRIVATE
+                caption = joined(icon.name, comment.author, past_time(comment.created))
+                cards.append((Card([styled_line(comment.text)], caption, icon), comment))
         self.cards.fill(cards, tr("Comments stay private unless they are marked for the client."))
         return segment.comments + len(segment.notes) if segment else 0
 
@@ -89,7 +88,7 @@ class CommentsPanel(QWidget):
             self.text.setFocus()
 
 
-class HistoryPanel(Cards[Text]):
+class HistoryPanel(CardList[Text]):
     """Shows each earlier target with what was changed in it next."""
 
     def __init__(self, grid: Grid, keymap: Keymap) -> None:
@@ -104,8 +103,8 @@ class HistoryPanel(Cards[Text]):
         later = segment.target if segment else Text()
         for earlier in history_of(session.library, segment.id)[:50] if segment else ():
             made = earlier.origin is not Origin.PERSON and ORIGINS[earlier.origin][1]
-            caption = joined(earlier.author, made, earlier.edited and when(earlier.edited))
-            line = tracked(earlier.target, later, session.project.job.target_language)
+            caption = joined(earlier.author, made, earlier.edited and past_time(earlier.edited))
+            line = tracked_changes(earlier.target, later, session.project.job.target_language)
             cards.append((Card([line], caption, STATUSES[earlier.status]), earlier.target))
             later = earlier.target
         self.fill(cards, tr("Earlier translations of this segment are kept here. Enter brings one back."))

@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QWidget
 from dragoman.assistance.rewrite_goals import REWRITE_GOALS, RewriteGoal, custom_goal
 from dragoman.gui.background.queries import Query
 from dragoman.gui.background.services import ServiceProcess
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs.base import ask_text
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import capitalised, sentence, tr, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
-from dragoman.gui.widgets import button, column, label, pop_up, row, yielding
-from dragoman.gui.wording import capitalised, sentence
-from dragoman.operations.editor.marks import Look, tracked, whole
+from dragoman.gui.widgets import button, column, label, pop_up, row, shrinkable
+from dragoman.operations.editor.highlights import Look, styled_line, tracked_changes
 from dragoman.operations.editor.revision import RevisionService
 from dragoman.projects.drafts.fixing import accept, is_as_it_was, translation_to_change
 from dragoman.projects.segments import Row
@@ -33,7 +32,7 @@ class _Asked(NamedTuple):
     outcome: "Outcome | None" = None  # None while the LLM is at work
 
 
-class Proposals(QWidget):
+class ProposalView(QWidget):
     """Keeps each proposal with its segment until it is accepted or rejected, so the translator can work on."""
 
     changed = Signal()
@@ -46,8 +45,8 @@ class Proposals(QWidget):
         )
         self._asked: dict[int, _Asked] = {}
         self._own_words = ""
-        self.cards: Cards[None] = Cards(tr("Proposal"), lambda _: self.accept(), gutter=0)
-        self._risk = yielding(label(role="muted"))
+        self.cards: CardList[None] = CardList(tr("Proposal"), lambda _: self.accept(), gutter=0)
+        self._risk = shrinkable(label(role="muted"))
         self._rejecting = button("", self.reject, "quiet")
         self._accepting = button(tr("Accept"), self.accept, "primary")
         foot = row(self._risk, self._rejecting, self._accepting, margin=(10, 4, 6, 4), stretch=[1])
@@ -146,8 +145,8 @@ class Proposals(QWidget):
             self._session.hint(tr("{yes} accepts the proposal, and {no} rejects it", yes=yes, no=no))
 
     def _card(self, segment: Row, proposal: "Proposal") -> Card:
-        difference = tracked(segment.target, proposal.target, self._session.project.job.target_language)
-        lines = [difference, whole(worded(proposal.explanation), Look.MUTED)]
+        difference = tracked_changes(segment.target, proposal.target, self._session.project.job.target_language)
+        lines = [difference, styled_line(worded(proposal.explanation), Look.MUTED)]
         if proposal.remark:
-            lines.append(whole(tr("The LLM says: {remark}", remark=proposal.remark), Look.MUTED))
+            lines.append(styled_line(tr("The LLM says: {remark}", remark=proposal.remark), Look.MUTED))
         return Card(lines)

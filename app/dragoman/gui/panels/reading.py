@@ -13,7 +13,7 @@ from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import format_of, set_up
 from dragoman.gui.widgets import timer
-from dragoman.operations.editor.marks import Look
+from dragoman.operations.editor.highlights import Look
 from dragoman.projects.segments import rows
 from dragoman_models.languages import is_right_to_left, is_unspaced
 
@@ -35,7 +35,7 @@ class ReadingPanel(QTextEdit):
         self.verticalScrollBar().valueChanged.connect(self._extend_at_ends)
         grid.moved.connect(self._follow_soon)
         grid.session.changed.connect(self._outdate_if_shown)
-        grid.session.relaid.connect(self._outdate)
+        grid.session.layout_changed.connect(self._outdate)
         theme.changed.connect(self._outdate)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -27,7 +27,7 @@ class Panels:
         self._grid, self._lookups = grid, services.lookups
         # This is connected before the docks are, so that the memories are searched while the other panels fill.
         grid.moved.connect(self._move)
-        grid.session.relaid.connect(self._move)
+        grid.session.layout_changed.connect(self._move)
         self.docks = Docks(host, grid, keymap)
         add, (top, middle, bottom, under) = self.docks.add, PanelPlace
         self.matches = add(MatchesPanel(grid, services.completion, keymap), "Matches", tr("Matches"), top)

@@ -4,21 +4,20 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 
-from dragoman.gui.cards import Card, Cards
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs.terms import add_selected_term, edit_found_term
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import joined, tr
 from dragoman.gui.widgets import pop_up
-from dragoman.gui.wording import joined
 from dragoman.operations.editor.answers import FoundTerm
-from dragoman.operations.editor.marks import Highlight, Line, Look
+from dragoman.operations.editor.highlights import Highlight, Line, Look
 from dragoman.text.tagged import Text
 
 _KEYS = 9
 
 
-class TermsPanel(Cards[FoundTerm]):
+class TermsPanel(CardList[FoundTerm]):
     def __init__(self, grid: Grid, keymap: Keymap) -> None:
         super().__init__(tr("Terms"), self.insert)
         self._grid, self._session, self._keymap = grid, grid.session, keymap
@@ -33,7 +32,7 @@ class TermsPanel(Cards[FoundTerm]):
         self.customContextMenuRequested.connect(self._show_menu)
 
     def show_terms(self, terms: list[FoundTerm]) -> None:
-        self._grid.source.mark("terms", [term.mark for term in terms])
+        self._grid.source.highlight("terms", [term.highlight for term in terms])
         distinct = {term.concept_id: term for term in terms}.values()
         key = self._keymap.key("add_term")
         advice = tr("No terms here. To add one, select it in the source and in the target, and press {key}.", key=key)
@@ -74,12 +73,12 @@ class TermsPanel(Cards[FoundTerm]):
             parts.append((f", {wording}", None) if at else (wording, Look.STRONG))
         for wording in term.forbidden:
             parts += [("   " + tr("not") + " ", Look.MUTED), (wording, Look.REMOVED)]
-        plain, marks = "", []
+        plain, highlights = "", []
         for text, look in parts:
             # Isolates keep a right-to-left term from swapping places with its neighbours.
             text = f"\u2068{text}\u2069"
             if look:
-                marks.append(Highlight(len(plain), len(plain) + len(text), look))
+                highlights.append(Highlight(len(plain), len(plain) + len(text), look))
             plain += text
         key = self._keymap.key(f"insert_term_{number}") if number <= _KEYS else ""
-        return Card([Line(Text(plain), "en", tuple(marks))], joined(*term.caption), key=key)
+        return Card([Line(Text(plain), "en", tuple(highlights))], joined(*term.caption), key=key)

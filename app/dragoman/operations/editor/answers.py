@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dragoman.formats.units import Origin
 from dragoman.memory.entries import Entry
-from dragoman.operations.editor.marks import Highlight, Line
+from dragoman.operations.editor.highlights import Highlight, Line
 from dragoman.text.tagged import Text
 
 
@@ -17,7 +17,7 @@ class Suggestion(NamedTuple):
 
 
 class FoundTerm(NamedTuple):
-    mark: Highlight
+    highlight: Highlight
     source: str
     wordings: tuple[str, ...]  # the best first
     forbidden: tuple[str, ...]

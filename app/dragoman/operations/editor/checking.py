@@ -2,7 +2,7 @@
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.examples import ExampleService
-from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
@@ -47,7 +47,7 @@ class CheckingService(ExampleService):
             adapt_flags(self._library, self._project)
 
     def misspelt(self, target: Text, source: str) -> list[Highlight] | None:
-        """Return the marks for the misspelt words, or None if there is no dictionary."""
+        """Return the highlights for the misspelt words, or None if there is no dictionary."""
         if not (speller := self._checker.speller):
             return None
         # A field or a break parts two words, and formatting does not.

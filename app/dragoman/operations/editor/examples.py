@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.answers import UsageExample, provenance
-from dragoman.operations.editor.marks import Look, whole
+from dragoman.operations.editor.highlights import Look, styled_line
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
@@ -42,8 +42,8 @@ class ExampleService:
             return []
         return [
             UsageExample(
-                whole(source, Look.MUTED, self._languages[0]) if source else None,
-                whole(target, language=self._languages[1]),
+                styled_line(source, Look.MUTED, self._languages[0]) if source else None,
+                styled_line(target, language=self._languages[1]),
                 provenance(found_in, entry) if entry else (found_in,),
             )
             for _, source, target, found_in, entry in examples

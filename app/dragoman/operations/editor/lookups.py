@@ -6,7 +6,7 @@ from dragoman.library.database import Library
 from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
 from dragoman.operations.editor.answers import FoundTerm, SegmentLookup, Suggestion, UsageExample, provenance
-from dragoman.operations.editor.marks import Highlight, Line, Look, tracked
+from dragoman.operations.editor.highlights import Highlight, Line, Look, tracked_changes
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import in_contexts, rows
@@ -51,15 +51,15 @@ class LookupService:
     def concordance(self, phrase: str, in_target: bool) -> list[UsageExample]:
         examples = []
         for found in self._memories.concordance(phrase, in_target=in_target, limit=50):
-            marks = tuple(Highlight(*span, Look.FOUND) for span in found.spans())
-            source = Line(found.source, self._languages[0], () if in_target else marks)
-            target = Line(found.target, self._languages[1], marks if in_target else ())
+            highlights = tuple(Highlight(*span, Look.FOUND) for span in found.spans())
+            source = Line(found.source, self._languages[0], () if in_target else highlights)
+            target = Line(found.target, self._languages[1], highlights if in_target else ())
             examples.append(UsageExample(source, target, provenance(found.memory, found.entry)))
         return examples
 
     def _suggestion(self, match: Match) -> Suggestion:
         caption = *(Message(_LABEL_CODES[label]) for label in match.labels), *provenance(match.memory, match.entry)
-        source = tracked(match.source, match.query, self._languages[0])
+        source = tracked_changes(match.source, match.query, self._languages[0])
         return Suggestion(match.target, Origin.MEMORY, match.score, caption, source)
 
 
