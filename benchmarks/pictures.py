@@ -238,7 +238,12 @@ def build_resources(me: Translator, folder: Path) -> None:
 
     me.command("extract terms")
     me.wait_for("accepted")
+    me.press("F2", "Ctrl+A")
+    me.type("Pumpe")
+    me.press("Return", "Up")
     me.photograph("extract-terms")
+    me.click("Add the accepted terms")
+    me.wait_for("added to")
     me.click("Close")
 
 
