@@ -107,6 +107,15 @@ def language_name_in(speakers: str, tag: str) -> str:
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 
+def fitting_pairs(pairs: list[tuple[str, str]], source: str | None, target: str | None) -> list[tuple[str, str]]:
+    """Return the pairs that have the given languages or, if none has, those that have them when turned round."""
+
+    def fits(pair: tuple[str, str]) -> bool:
+        return same_language(pair[0], source or pair[0]) and same_language(pair[1], target or pair[1])
+
+    return [pair for pair in pairs if fits(pair)] or [pair[::-1] for pair in pairs if fits(pair[::-1])]
+
+
 def pair_name(source: str, target: str) -> Message:
     return Message("models.pair", source=language_name(source), target=language_name(target))
 

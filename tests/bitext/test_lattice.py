@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.bitext.documents import Sentence
+from dragoman.bitext.evidence import EncodedSide
 from dragoman.bitext.lattice import SHAPES, Bead, band, heaviest_chain, likely_beads
 from dragoman.bitext.pairing import find_pairs
-from dragoman.bitext.sides import EncodedSide
 from dragoman.text.tagged import Text
 from dragoman_engines.encoded_text import unit
 

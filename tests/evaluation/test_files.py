@@ -40,7 +40,7 @@ def xliff(pairs, language="de"):
 
 def read(output, reference, **options):
     evaluation = score_files([output], [reference], **{"metrics": [Metric.CHRF]} | options)
-    return list(evaluation.standings[0].system.outputs)
+    return list(evaluation.ranking[0].system.outputs)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_segment_without_a_reference_is_left_out(write):
 def test_a_second_reference_fills_the_firsts_gaps(write):
     references = [write("one", [*RIGHT[:2], ""]), write("two", ["", *RIGHT[1:]])]
     evaluation = score_files([write("output", OUTPUT)], references, metrics=[Metric.CHRF])
-    assert [case.references for case in evaluation.cases] == [(RIGHT[0],), (RIGHT[1],) * 2, (RIGHT[2],)]
+    assert [case.references for case in evaluation.segments] == [(RIGHT[0],), (RIGHT[1],) * 2, (RIGHT[2],)]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_bilingual_files_are_matched_by_source_and_their_drafts_count(write):
     table = write("ref.csv", ["de;en", *map(";".join, zip(RIGHT, SOURCES, strict=True))])
     assert read(write("out.xlf", xliff(pairs[::-1])), table) == OUTPUT
     assert read(write("out.txt", OUTPUT), table) == OUTPUT
-    assert score_files([table], [write("ref.txt", RIGHT)], metrics=[Metric.CHRF]).standings[0].by_segment == [100] * 3
+    assert score_files([table], [write("ref.txt", RIGHT)], metrics=[Metric.CHRF]).ranking[0].by_segment == [100] * 3
     reference = write("ref.xlf", xliff(zip(SOURCES, RIGHT, strict=True)))
     assert read(write("out.txt", OUTPUT), reference) == OUTPUT
     assert read(write("out.xlf", xliff(pairs[1:])), reference, notify=notices.append) == ["", *OUTPUT[1:]]
@@ -133,7 +133,7 @@ def test_term_use_is_counted_where_the_sources_are_known(write):
     glossary = write("terms.csv", ["en,de", "valve,Ventil", "pressure,Druck", "door,Tür", "pump,Pumpe"])
     files = [write("output", OUTPUT)], [write("reference", RIGHT)]
     evaluation = score_files(*files, write("source", SOURCES), ("en", "de"), [str(glossary)], [Metric.TERMS])
-    assert evaluation.standings[0].estimates[Metric.TERMS].value == pytest.approx(100 * 2 / 3)
+    assert evaluation.ranking[0].estimates[Metric.TERMS].value == pytest.approx(100 * 2 / 3)
     with pytest.raises(DragomanError, match="needs the sources"):
         score_files(*files, glossaries=[str(glossary)])
 

@@ -3,11 +3,13 @@ import itertools
 import pytest
 
 from dragoman.alignment.aligner import Aligner
-from dragoman.evaluation.holdout import Holdout, languages_of
+from dragoman.evaluation.holdout import Holdout
 from dragoman.library.database import Library
 from dragoman.memory.importing import import_memory
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.memory.store import create_memory
+from dragoman.operations.context import JobContext
+from dragoman.operations.evaluation import memory_languages
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import UsageError
@@ -86,11 +88,12 @@ def test_search_by_meaning_finds_nothing_that_is_held_out(t5_small, tmp_path):
 
 
 def test_the_languages_are_the_memorys_unless_it_leaves_a_choice(tmp_path):
-    assert languages_of(in_library(table(tmp_path / "two.csv", PAIRS)), None, "en") == ("de", "en")
     (three := tmp_path / "three.csv").write_text("en,de,fr\nOpen it.,Öffnen.,Ouvrez.\n", encoding="utf-8")
-    assert languages_of(str(three), "en", "fr") == ("en", "fr")
-    with pytest.raises(UsageError, match="which languages are meant"):
-        languages_of(str(three), None, None)
+    with JobContext() as context:
+        assert memory_languages(context, in_library(table(tmp_path / "two.csv", PAIRS)), None, "en") == ("de", "en")
+        assert memory_languages(context, str(three), "en", "fr") == ("en", "fr")
+        with pytest.raises(UsageError, match="which languages are meant"):
+            memory_languages(context, str(three), None, None)
 
 
 def test_a_real_model_is_compared_and_one_that_fails_loses_nothing(dragoman, t5_small, tmp_path, monkeypatch):

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
-from dragoman.evaluation import overlap
-from dragoman.evaluation.bootstrap import interval, paired_p, resampled_scores
-from dragoman.evaluation.edits import count_edits
+from dragoman.evaluation import string_metrics
 from dragoman.evaluation.files import score_files
 from dragoman.evaluation.results import Metric, ReferenceSegment, System
-from dragoman.evaluation.scoring import evaluate
+from dragoman.evaluation.scoring import evaluate, interval, paired_p, resampled_scores
+from dragoman.evaluation.ter import count_edits
 from tests.support import needs_shared, shared_rows
 
 OF_STRINGS = [Metric.CHRF, Metric.BLEU, Metric.TER]
@@ -42,10 +41,10 @@ def test_the_published_scores_of_wmt23_are_reproduced(pair, tmp_path):
     output.write_text("\n".join(row["systems"]["NLLB_Greedy"] for row in rows), encoding="utf-8")
     # The organisers scored Hebrew against refA alone.
     reference.write_text("\n".join(row.get("ref2", row["ref"]) for row in rows), encoding="utf-8")
-    (standing,) = score_files([output], [reference], metrics=OF_STRINGS[:2]).standings
+    (scores,) = score_files([output], [reference], metrics=OF_STRINGS[:2]).ranking
     published = shared_rows("wmt23/published-scores")
     expected = {row["metric"]: row["score"] for row in published if (row["lp"], row["system"]) == (pair, "NLLB_Greedy")}
-    for metric, estimate in standing.estimates.items():
+    for metric, estimate in scores.estimates.items():
         assert estimate.value == pytest.approx(expected[f"{metric}-refA"], abs=1e-9)
         assert estimate.low < estimate.value < estimate.high
 
@@ -53,14 +52,14 @@ def test_the_published_scores_of_wmt23_are_reproduced(pair, tmp_path):
 @pytest.mark.parametrize("in_workers", [False, True])
 def test_several_references_score_as_in_sacrebleu(in_workers, monkeypatch):
     if in_workers:
-        monkeypatch.setattr(overlap, "_CHARACTERS_A_PROCESS", 1)
-        monkeypatch.setattr(overlap, "cores", lambda: 2)
+        monkeypatch.setattr(string_metrics, "_CHARACTERS_A_PROCESS", 1)
+        monkeypatch.setattr(string_metrics, "cores", lambda: 2)
     first = sentences(60)
     second, outputs = spoilt(first, 0.3, 1), ["", *spoilt(first, 0.3, 2)[1:]]
     cases = [ReferenceSegment(at, "", both) for at, both in enumerate(zip(first, second, strict=True))]
     evaluation = evaluate(cases, [System("a", outputs)], ("en", "de"), metrics=OF_STRINGS)
     theirs = sacrebleu.corpus_chrf, sacrebleu.corpus_bleu, sacrebleu.corpus_ter
-    ours = [estimate.value for estimate in evaluation.standings[0].estimates.values()]
+    ours = [estimate.value for estimate in evaluation.ranking[0].estimates.values()]
     assert ours == pytest.approx([score(outputs, [first, second]).score for score in theirs])
     assert evaluation.signatures[Metric.BLEU].startswith("nrefs:2|case:mixed|eff:no|tok:13a")
 
@@ -80,7 +79,7 @@ def test_edits_are_sacrebleus_where_its_beam_misses_the_shortest_path(kept):
 def test_ter_counts_characters_where_words_are_not_spaced():
     cases = [ReferenceSegment(1, "", ("これは新しいポンプです",))]
     evaluation = evaluate(cases, [System("a", ["これは古いポンプです"])], ("en", "ja"), metrics=[Metric.TER])
-    assert evaluation.standings[0].estimates[Metric.TER].value == pytest.approx(100 * 2 / 11)
+    assert evaluation.ranking[0].estimates[Metric.TER].value == pytest.approx(100 * 2 / 11)
 
 
 def test_the_interval_of_a_mean_is_the_textbooks_and_the_test_is_paired():
@@ -97,7 +96,7 @@ def test_a_clear_lead_is_called():
     right = sentences(60)
     evaluation = scored(right, System("worse", spoilt(right, 0.5, 1)), System("better", spoilt(right, 0.1, 2)))
     assert evaluation.verdict.startswith("better is the best")
-    assert (evaluation.winner, evaluation.standings[0].system.name) == (0, "better")
+    assert (evaluation.winner, evaluation.ranking[0].system.name) == (0, "better")
 
 
 def test_by_ter_alone_the_lowest_wins():
@@ -116,7 +115,7 @@ def test_a_small_lead_is_not_called_and_then_speed_decides():
         timed = System("a", one, ("a",), False, speeds[0], 1), System("b", other, ("b",), False, speeds[1], 1)
         evaluation = scored(right, *timed)
         assert f"{quicker} is 3.0 times as fast" in evaluation.verdict
-        assert evaluation.standings[evaluation.winner].system.name == quicker
+        assert evaluation.ranking[evaluation.winner].system.name == quicker
 
 
 def test_a_model_is_no_rival_to_itself():
@@ -144,7 +143,7 @@ def test_the_encoder_tells_a_paraphrase_from_another_meaning(t5_small):
         "empty": "",
     }
     evaluation = evaluate(cases, [System(name, [text]) for name, text in outputs.items()], ("en", "de"))
-    found = {one.system.name: one.estimates for one in evaluation.standings}
+    found = {one.system.name: one.estimates for one in evaluation.ranking}
     likeness, risk = ([found[name][metric].value for name in outputs] for metric in (Metric.BERTSCORE, Metric.RISK))
     assert likeness[0] == pytest.approx(100, abs=0.01)
     assert likeness[0] > likeness[1] > likeness[2] > likeness[3] == 0

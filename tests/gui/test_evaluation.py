@@ -14,7 +14,7 @@ def test_the_winner_of_a_comparison_becomes_the_projects_model(me, t5_small):
     me.command("which engine")
     dialog, results = me.dialog, me.dialog.results
     me.rest()
-    for models, box in dialog.entrants.items():
+    for models, box in dialog.routes.items():
         box.setChecked(models == (T5_SMALL,))
     me.click("Compare")
     me.rest()
@@ -40,7 +40,7 @@ def test_no_model_is_compared_on_the_memory_of_a_client_who_allows_none(me, t5_s
     save_project(me.library, replace(project, job=replace(project.job, policy=Policy.NO_MACHINE)))
     me.command("which engine")
     me.rest()
-    for models, box in me.dialog.entrants.items():
+    for models, box in me.dialog.routes.items():
         box.setChecked(models == (T5_SMALL,))
     me.click("Compare")
     me.rest()

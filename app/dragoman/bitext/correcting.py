@@ -86,14 +86,16 @@ class Corrections:
     def undo(self) -> int:
         if not self._done:
             raise DragomanError("bitext.nothing-to-undo")
-        self._undone.append(step := self._done.pop())
+        step = self._done.pop()
+        self._undone.append(step)
         self.pairs[step.at : step.at + len(step.new)] = step.old
         return step.at
 
     def redo(self) -> int:
         if not self._undone:
             raise DragomanError("bitext.nothing-to-redo")
-        self._done.append(step := self._undone.pop())
+        step = self._undone.pop()
+        self._done.append(step)
         self.pairs[step.at : step.at + len(step.old)] = step.new
         return step.at
 

@@ -15,12 +15,12 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models.languages import language_name, same_language
 
-MOST_SENTENCES = 100_000
+MAX_SENTENCES = 100_000
 
 
 class Sentence(NamedTuple):
     text: Text
-    opens: bool  # it is the first of its paragraph
+    starts_paragraph: bool
     key: str = ""
     is_draft: bool = False  # as its bilingual file says
 
@@ -106,8 +106,8 @@ def _document(file: _File, rules: Rules | None, *, is_target: bool) -> SplitDocu
     ]
     if not sentences:
         raise DragomanError(Message("bitext.no-text").about(file.path))
-    if len(sentences) > MOST_SENTENCES:
-        raise DragomanError(Message("bitext.too-many-sentences", most=MOST_SENTENCES).about(file.path))
+    if len(sentences) > MAX_SENTENCES:
+        raise DragomanError(Message("bitext.too-many-sentences", most=MAX_SENTENCES).about(file.path))
     return SplitDocument(language, sentences)
 
 

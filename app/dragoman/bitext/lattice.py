@@ -23,7 +23,7 @@ _STRIP = 16  # rows that share their columns
 _MARGIN = 12
 _ANCHORS_DOUBTED = 3  # so many in a row may be wrong
 _WIDEST_DRIFT = 200  # from the straight line between anchors
-_LEAST_CHANCE = 0.02
+_MIN_PROBABILITY = 0.02
 
 
 class Bead(NamedTuple):
@@ -44,7 +44,7 @@ def heaviest_chain(beads: Iterable[Bead]) -> list[Bead]:
     ordered = sorted(beads, key=lambda bead: bead.sources.start)
     before: list[int] = []
     waiting: list[tuple[int, int, float]] = []
-    # A staircase: the later a chain ends in the target, the heavier it is.
+    # The best chains so far. Of these, the later one ends in the target, the heavier it is.
     ends, totals, lasts = [0], [0.0], [-1]
 
     def admit(row: float) -> None:
@@ -78,10 +78,8 @@ def band(anchors: Sequence[Bead], height: int, width: int) -> list[Strip]:
         above, below = np.searchsorted(rows, reach)
         left, right = columns[np.clip([above - 1 - _ANCHORS_DOUBTED, below + _ANCHORS_DOUBTED], 0, len(rows) - 1)]
         straight = np.interp(reach, rows, columns).astype(int)
-        left, right = (
-            max(left - _MARGIN, straight[0] - _WIDEST_DRIFT),
-            min(right + _MARGIN, straight[1] + _WIDEST_DRIFT),
-        )
+        left = max(left - _MARGIN, straight[0] - _WIDEST_DRIFT)
+        right = min(right + _MARGIN, straight[1] + _WIDEST_DRIFT)
         strips.append(Strip(range(top, min(top + _STRIP, height + 1)), range(max(left, 0), min(right, width) + 1)))
     return strips
 
@@ -107,9 +105,11 @@ def likely_beads(strips: Sequence[Strip], scores_of: Callable[[Strip], Floats], 
                 there = columns[row + tall]
                 arriving = _part(reached + score, here, there, -wide)
                 arrivals[row + tall] = np.logaddexp(arrivals.get(row + tall, -np.inf), arriving)
-                chances = arriving + rest[row + tall] - total
-                for at in np.flatnonzero(chances > np.log(_LEAST_CHANCE)) if wide else ():
-                    yield Bead(range(row, row + tall), range(there[at] - wide, there[at]), float(np.exp(chances[at])))
+                log_probabilities = arriving + rest[row + tall] - total
+                for at in np.flatnonzero(log_probabilities > np.log(_MIN_PROBABILITY)) if wide else ():
+                    yield Bead(
+                        range(row, row + tall), range(there[at] - wide, there[at]), float(np.exp(log_probabilities[at]))
+                    )
 
 
 def _odds_to_end(columns: Sequence[range], scores: Sequence[Floats], gap: float) -> list[Floats]:

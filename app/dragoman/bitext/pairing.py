@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.bitext.evidence import Evidence, TranslationStats
+from dragoman.bitext.evidence import EncodedSide, Evidence, TranslationStats
 from dragoman.bitext.lattice import Bead, band, heaviest_chain, likely_beads
-from dragoman.bitext.sides import EncodedSide
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import base_language
@@ -16,13 +15,13 @@ _TRAINED = (
     "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl pt "
     "ro ru sk sl sq sr sv th tr uk ur vi zh"
 )
-_TRAINED_LIKENESS, _UNTRAINED_LIKENESS = 0.8, 0.1
-_PLAIN_LIKENESS = 0.65  # unrelated sentences are hardly ever so alike, in any language
-_SOME_LIKENESS = 0.4  # differences below it are noise
-_LEAST_WORTH = 0.25  # a less likely pair is better left apart
-_SURE_CHANCE = 0.95
+_TRAINED_SIMILARITY, _UNTRAINED_SIMILARITY = 0.8, 0.1
+_PLAIN_SIMILARITY = 0.65  # unrelated sentences are hardly ever so alike, in any language
+_SOME_SIMILARITY = 0.4  # differences below it are noise
+_MIN_WORTH = 0.25  # a less likely pair is better left apart
+_SURE_PROBABILITY = 0.95
 _TOO_MANY_FOR_LUCK = 40  # lengths alone may fit by luck for a few pairs, but not for so many
-_ROUNDS_FOR_MOVED, _MOVED_LIKENESS = 3, 0.55
+_ROUNDS_FOR_MOVED, _MOVED_SIMILARITY = 3, 0.55
 
 
 class Pairing(NamedTuple):
@@ -30,9 +29,9 @@ class Pairing(NamedTuple):
 
     sources: tuple[int, ...]
     targets: tuple[int, ...]
-    chance: float
-    likeness: float  # in meaning
-    usual_likeness: float
+    probability: float
+    similarity: float  # in meaning
+    usual_similarity: float
     length_surprise: float
     has_rival: bool = False  # with a sentence more or less, the two sides would be more alike
     is_moved: bool = False
@@ -40,7 +39,7 @@ class Pairing(NamedTuple):
 
     @property
     def is_likely(self) -> bool:
-        return self.chance >= _SURE_CHANCE
+        return self.probability >= _SURE_PROBABILITY
 
 
 def find_pairs(
@@ -49,7 +48,7 @@ def find_pairs(
     """Return the pairs in the order of the source. A sentence that is in none has no counterpart."""
     evidence = Evidence(source, target)
     is_trained = all(base_language(language) in _TRAINED.split() for language in languages)
-    stats = usual = TranslationStats(_TRAINED_LIKENESS if is_trained else _UNTRAINED_LIKENESS)
+    stats = usual = TranslationStats(_TRAINED_SIMILARITY if is_trained else _UNTRAINED_SIMILARITY)
     beads = heaviest_chain(evidence.anchors())
     rounds = 2 if is_trained else 3
     for done in range(rounds):
@@ -63,7 +62,7 @@ def find_pairs(
             return []
     found = list(_described(evidence, stats, beads))
     if not is_trained and sum(each.is_likely for each in found) < _TOO_MANY_FOR_LUCK:
-        found = [each._replace(may_be_luck=each.likeness < _PLAIN_LIKENESS) for each in found]
+        found = [each._replace(may_be_luck=each.similarity < _PLAIN_SIMILARITY) for each in found]
     for _ in range(_ROUNDS_FOR_MOVED):
         if not (moved := list(_moved(source, target, stats, found))):
             break
@@ -75,20 +74,20 @@ def _best(evidence: Evidence, stats: TranslationStats, anchors: list[Bead]) -> l
     """Return the chain in which the most beads are expected to be right."""
     strips = band(anchors, len(evidence.source), len(evidence.target))
     likely = likely_beads(strips, partial(evidence.scores, stats), stats.gap)
-    return heaviest_chain(bead for bead in likely if bead.weight > _LEAST_WORTH)
+    return heaviest_chain(bead for bead in likely if bead.weight > _MIN_WORTH)
 
 
 def _described(evidence: Evidence, stats: TranslationStats, beads: list[Bead]) -> Iterator[Pairing]:
     for bead, rivals in zip(beads, _rivals(evidence, beads), strict=True):
-        likeness = evidence.likeness(bead)
+        similarity = evidence.similarity(bead)
         yield Pairing(
             tuple(bead.sources),
             tuple(bead.targets),
             min(bead.weight, 1),
-            likeness,
-            stats.likeness,
+            similarity,
+            stats.similarity,
             evidence.length_surprise(stats, bead),
-            has_rival=any(evidence.likeness(rival) > max(likeness, _SOME_LIKENESS) for rival in rivals),
+            has_rival=any(evidence.similarity(rival) > max(similarity, _SOME_SIMILARITY) for rival in rivals),
         )
 
 
@@ -122,5 +121,5 @@ def _moved(
     for pair in _described(evidence, stats, _best(evidence, stats, heaviest_chain(evidence.anchors()))):
         sources, targets = tuple(rows[at] for at in pair.sources), tuple(columns[at] for at in pair.targets)
         is_unbroken = all(places[-1] - places[0] < len(places) for places in (sources, targets))
-        if is_unbroken and pair.likeness > _MOVED_LIKENESS:
+        if is_unbroken and pair.similarity > _MOVED_SIMILARITY:
             yield pair._replace(sources=sources, targets=targets, is_moved=True)

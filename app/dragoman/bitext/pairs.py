@@ -28,7 +28,7 @@ class AlignedPair(NamedTuple):
     targets: Cell
     doubts: tuple[Message, ...] = ()
     is_confirmed: bool = False
-    chance: float = 0  # that these sentences belong together, in the light of all other ways to pair them
+    probability: float = 0  # that these sentences belong together, in the light of all other ways to pair them
 
     @property
     def cells(self) -> tuple[Cell, Cell]:
@@ -38,7 +38,9 @@ class AlignedPair(NamedTuple):
     def state(self) -> PairState:
         if not (self.sources and self.targets):
             return PairState.UNPAIRED
-        return PairState.CONFIRMED if self.is_confirmed else PairState.DOUBTFUL if self.doubts else PairState.SURE
+        if self.is_confirmed:
+            return PairState.CONFIRMED
+        return PairState.DOUBTFUL if self.doubts else PairState.SURE
 
 
 @dataclass
@@ -77,13 +79,11 @@ class SavedFiles(NamedTuple):
 def numbered_through(sentences: Iterable[Text]) -> list[Text]:
     """Renumber the sentences' tags, so that the numbers go on from one sentence to the next."""
     numbers: dict[tuple[int, int], int] = {}
-    return [
-        Text(
-            text.plain,
-            tuple(tag._replace(number=numbers.setdefault((at, tag.number), len(numbers) + 1)) for tag in text.tags),
-        )
-        for at, text in enumerate(sentences)
-    ]
+    renumbered = []
+    for at, text in enumerate(sentences):
+        tags = (tag._replace(number=numbers.setdefault((at, tag.number), len(numbers) + 1)) for tag in text.tags)
+        renumbered.append(Text(text.plain, tuple(tags)))
+    return renumbered
 
 
 def as_one(sentences: Sequence[Text]) -> Text:

@@ -8,7 +8,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.tags import place_tags
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
-_LEAST_OVERLAP = 0.5
+_MIN_OVERLAP = 0.5
 
 
 def with_shared_tags(pairs: Sequence[tuple[Text, Text]], aligner: Aligner) -> list[tuple[Text, Text]]:
@@ -32,7 +32,7 @@ def _shared(source: Text, target: Text, expected: Text) -> tuple[Text, Text]:
     for (tag, span), (other, other_span) in product(_spans(expected), _spans(target)):
         distance = abs(span[0] - other_span[0]) + abs(span[1] - other_span[1])
         # Formats have their own names for the same formatting.
-        covers_the_same = distance <= (1 - _LEAST_OVERLAP) * (span[1] - span[0])
+        covers_the_same = distance <= (1 - _MIN_OVERLAP) * (span[1] - span[0])
         if tag.kind is other.kind and (tag.label == other.label or covers_the_same or not tag.is_paired):
             offers.append((tag.label != other.label, distance, tag.number, other.number))
     partners: dict[int, int] = {}

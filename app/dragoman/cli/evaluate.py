@@ -8,7 +8,7 @@ import typer
 from dragoman.cli.opening import job_context
 from dragoman.cli.options import PRESET, AsJson, Force, FromOption, ReportOption, ToOption, check_output
 from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Metric
+from dragoman.evaluation.results import DEFAULT_SEED, DEFAULT_SIZE, ComparisonPlan, Metric
 from dragoman.operations import evaluation as operations
 from dragoman.pipeline.job import Job, Preset
 
@@ -36,8 +36,8 @@ def evaluate(
     model: Annotated[
         list[str] | None, typer.Option(metavar="ID|PATH", help="By default, each installed one for the pair.")
     ] = None,
-    size: Annotated[int, typer.Option(min=1, metavar="N", help="How many segments to hold out.")] = USUAL_SIZE,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another holds out other segments.")] = USUAL_SEED,
+    size: Annotated[int, typer.Option(min=1, metavar="N", help="How many segments to hold out.")] = DEFAULT_SIZE,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another holds out other segments.")] = DEFAULT_SEED,
     preset: Annotated[Preset, PRESET] = Preset.BALANCED,
     metric: Annotated[
         list[Metric] | None, typer.Option(case_sensitive=False, help="By default, all that can be had.")
@@ -65,9 +65,9 @@ def evaluate(
         else:
             assert tm
             languages = operations.memory_languages(context, tm[0], source, target)
-            entrants = [(name,) for name in model] if model else operations.installed_entrants(*languages)
-            contest = Contest(Job(*languages, preset=preset), tm, glossary or (), entrants, size, seed, metric or ())
-            evaluation = operations.compare_models(context, contest)
+            routes = [(name,) for name in model] if model else operations.installed_routes(*languages)
+            plan = ComparisonPlan(Job(*languages, preset=preset), tm, glossary or (), routes, size, seed, metric or ())
+            evaluation = operations.compare_models(context, plan)
     if as_json:
         print_json_lines(records(evaluation))
     else:

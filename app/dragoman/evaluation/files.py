@@ -6,10 +6,16 @@ from pathlib import Path
 
 import regex
 
-from dragoman.evaluation.columns import Languages, SegmentFile, read_column, read_columns
-from dragoman.evaluation.lining_up import check_in_step, lined_up
 from dragoman.evaluation.results import Evaluation, Metric, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
+from dragoman.evaluation.segment_files import (
+    Languages,
+    SegmentFile,
+    check_in_step,
+    lined_up,
+    read_segment_file,
+    read_segment_files,
+)
 from dragoman.text.detection import language_of
 from dragoman.text.words import UNSPACED
 from dragoman_messages.errors import DragomanError, UsageError
@@ -32,44 +38,44 @@ def score_files(
 ) -> Evaluation:
     """Score the outputs. The first reference says what the segments are; those with no reference are left out."""
     outputs = list(dict.fromkeys(outputs))
-    columns, languages = read_columns([*references, *outputs], languages, notify)
-    first = columns[0]
+    files, languages = read_segment_files([*references, *outputs], languages, notify)
+    first = files[0]
     # Empty lines at its end are segments only if another file has something for them.
-    size = max(len(column.texts) for column in columns)
+    size = max(len(file.texts) for file in files)
     if len(first.texts) + first.empty_at_end == size:
-        first = columns[0] = first._replace(texts=first.texts + [""] * first.empty_at_end)
-    table = [lined_up(column, first, notify) for column in columns]
-    for column, lines in zip(columns[1:], table[1:], strict=True):
-        check_in_step(column, lines, first, notify)
+        first = files[0] = first._replace(texts=first.texts + [""] * first.empty_at_end)
+    table = [lined_up(file, first, notify) for file in files]
+    for file, lines in zip(files[1:], table[1:], strict=True):
+        check_in_step(file, lines, first, notify)
     if sources:
-        column = read_column(sources, languages, notify)
-        originals = lined_up(column._replace(texts=column.sources or column.texts), first, notify)
+        file = read_segment_file(sources, languages, notify)
+        originals = lined_up(file._replace(texts=file.sources or file.texts), first, notify)
     else:
-        known = (lined_up(one._replace(texts=one.sources), first, no_notice) for one in columns if one.sources)
+        known = (lined_up(one._replace(texts=one.sources), first, no_notice) for one in files if one.sources)
         originals = next(known, [""] * len(first.texts))
     rows = zip(originals, *table[: len(references)], strict=True)
     every = [ReferenceSegment(at, source, tuple(filter(None, texts))) for at, (source, *texts) in enumerate(rows, 1)]
-    cases = [case for case in every if case.references]
-    if not cases:
+    segments = [segment for segment in every if segment.references]
+    if not segments:
         raise DragomanError(Message("evaluation.no-references").about(first.path))
     written = table[len(references) :]
-    if unscored := sum(any(texts) for case, *texts in zip(every, *written, strict=True) if not case.references):
+    if unscored := sum(any(texts) for segment, *texts in zip(every, *written, strict=True) if not segment.references):
         code = "evaluation.empty-lines-unscored" if first.is_lines else "evaluation.empty-segments-unscored"
         notify(Message(code, count=unscored).about(first.path))
     systems = [
-        System(name, [texts[case.number - 1] for case in cases])
+        System(name, [texts[segment.number - 1] for segment in segments])
         for name, texts in zip(_names(outputs), written, strict=True)
     ]
-    pair = _languages(columns, cases, languages)
+    pair = _languages(files, segments, languages)
     with ExitStack() as stack:
         terminology = None
         if glossaries:
             from dragoman.pipeline.references import references as opened
 
-            if not all(pair) or not cases[0].source:
+            if not all(pair) or not segments[0].source:
                 raise UsageError("evaluation.terms-need-sources")
             _, terminology = stack.enter_context(opened((), glossaries, pair, progress, notify))
-        return evaluate(cases, systems, pair, terminology, metrics, progress, notify)
+        return evaluate(segments, systems, pair, terminology, metrics, progress, notify)
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
@@ -80,14 +86,14 @@ def _names(paths: Sequence[Path]) -> list[str]:
     return [path.as_posix() for path in paths]
 
 
-def _languages(columns: Sequence[SegmentFile], cases: Sequence[ReferenceSegment], given: Languages) -> tuple[str, str]:
+def _languages(files: Sequence[SegmentFile], segments: Sequence[ReferenceSegment], given: Languages) -> tuple[str, str]:
     """Check the files' languages, and detect those that are not known where anything depends on them."""
     source, target = given[0] or "", given[1] or ""
-    for column in columns:
-        if (stated := column.languages[1]) and not same_language(stated, target):
+    for file in files:
+        if (stated := file.languages[1]) and not same_language(stated, target):
             message = Message("evaluation.other-language", stated=language_name(stated), wanted=language_name(target))
-            raise DragomanError(message.about(column.path))
-    references, sources = [case.references[0] for case in cases], [case.source for case in cases]
+            raise DragomanError(message.about(file.path))
+    references, sources = [segment.references[0] for segment in segments], [segment.source for segment in segments]
     if not target and (any(sources) or any(map(_UNSPACED.search, references))):
         target = language_of(references) or ""
     return source or language_of(sources) or "", target

@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dragoman.evaluation.results import LONGEST_SEGMENT
-from dragoman.library.database import Library
 from dragoman.library.policies import Policy
-from dragoman.memory import store
 from dragoman.memory.entries import Entry
 from dragoman.memory.matches import Match
 from dragoman.memory.meaning import Collection, FilteredCollection
@@ -23,8 +21,6 @@ from dragoman.memory.store import fetch_entries, ids_in_pair
 from dragoman.pipeline.references import SeveralMemories
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.text.tagged import Text
-from dragoman_messages.errors import DragomanError, UsageError
-from dragoman_models.languages import same_language
 
 _UNITS_ASKED_FOR_LANGUAGES = 2000
 
@@ -57,31 +53,8 @@ class Holdout(SeveralMemories):
         return [FilteredCollection(collection, self.hides) for collection in super().by_meaning()]
 
 
-def languages_of(memory: str, source: str | None, target: str | None) -> tuple[str, str]:
-    """Complete a pair of languages with the memory's, if it leaves no choice."""
-    if source and target:
-        return source, target
-    pairs = _pairs_in_file(Path(memory), source, target) if Path(memory).is_file() else _pairs_in_library(memory)
-
-    def fits(pair: tuple[str, str]) -> bool:
-        return all(map(same_language, pair, (source or pair[0], target or pair[1])))
-
-    fitting = list(filter(fits, pairs)) or [pair[::-1] for pair in pairs if fits(pair[::-1])]
-    if not pairs:
-        raise DragomanError("evaluation.nothing-to-hold-out", memory=memory)
-    if not fitting or not all(all(map(same_language, pair, fitting[0])) for pair in fitting):
-        raise UsageError("evaluation.memory-has-pairs", memory=memory, pairs=[">".join(pair) for pair in pairs])
-    return source or fitting[0][0], target or fitting[0][1]
-
-
-def _pairs_in_library(name: str) -> list[tuple[str, str]]:
-    with Library() as library:
-        if memory := store.find_memory(library, name):
-            return store.language_pairs(library, memory.id)
-    raise DragomanError("evaluation.unknown-memory", name=name)
-
-
-def _pairs_in_file(path: Path, source: str | None, target: str | None) -> list[tuple[str, str]]:
+def pairs_in_file(path: Path, source: str | None, target: str | None) -> list[tuple[str, str]]:
+    """Return the pairs of languages that a memory file begins with."""
     rows = first_rows(path, source, target, count=_UNITS_ASKED_FOR_LANGUAGES)
     return list(dict.fromkeys(pair[:2] for pair, _ in rows))
 

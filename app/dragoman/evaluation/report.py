@@ -10,9 +10,9 @@ from dragoman.formats.saving import save_bytes
 
 def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
     """Yield the systems, the leader first; then the failures, the verdict and the segments."""
-    standings = evaluation.standings
-    for standing in standings:
-        system, estimates = standing.system, standing.estimates
+    ranking = evaluation.ranking
+    for scores in ranking:
+        system, estimates = scores.system, scores.estimates
         run = {name: getattr(system, name) for name in ("models", "adapted", "words_per_second", "loading_seconds")}
         yield {
             "kind": "system",
@@ -27,18 +27,18 @@ def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
     yield {
         "kind": "verdict",
         "verdict": evaluation.verdict,
-        "winner": None if evaluation.winner is None else standings[evaluation.winner].system.label,
-        "segments": len(evaluation.cases),
+        "winner": None if evaluation.winner is None else ranking[evaluation.winner].system.label,
+        "segments": len(evaluation.segments),
         "signatures": evaluation.signatures,
     }
-    for at, case in enumerate(evaluation.cases):
+    for at, segment in enumerate(evaluation.segments):
         yield {
             "kind": "segment",
-            "id": case.number,
-            "source": case.source or None,
-            "references": case.references,
-            "outputs": {one.system.label: one.system.outputs[at] for one in standings},
-            evaluation.metrics[0]: {one.system.label: round(one.by_segment[at], 2) for one in standings},
+            "id": segment.number,
+            "source": segment.source or None,
+            "references": segment.references,
+            "outputs": {one.system.label: one.system.outputs[at] for one in ranking},
+            evaluation.metrics[0]: {one.system.label: round(one.by_segment[at], 2) for one in ranking},
         }
 
 
@@ -47,8 +47,7 @@ def save_report(evaluation: Evaluation, path: Path, replace: bool = False) -> No
     if path.suffix.lower() == ".jsonl":
         data = as_json_lines(records(evaluation))
     else:
-        scales = {
-            name: max(1, *(one.estimates[name].high for one in evaluation.standings)) for name in evaluation.metrics
-        }
+        ranking = evaluation.ranking
+        scales = {metric: max(1, *(one.estimates[metric].high for one in ranking)) for metric in evaluation.metrics}
         data = as_page(Path(__file__).with_suffix(".html"), "Comparison of translations", it=evaluation, scales=scales)
     save_bytes(path, data, replace=replace)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from dragoman.pipeline.job import Job
 from dragoman_messages.message import Message, verbatim
 
-USUAL_SIZE, USUAL_SEED = 200, 1  # of a held-out sample
+DEFAULT_SIZE, DEFAULT_SEED = 200, 1  # of a held-out sample
 SIGNIFICANCE = 0.05
 LONGEST_SEGMENT = 5000  # characters; TER's time and memory grow with the square of it
 
 
 class Metric(StrEnum):
-    """In the order in which they are trusted to name the winner."""
+    """The measures of a translation, in the order in which they are trusted to name the winner."""
 
     CHRF = "chrf"
     BLEU = "bleu"
@@ -51,20 +51,20 @@ _MEANING_CODES = {
 
 
 @dataclass(frozen=True)
-class Contest:
+class ComparisonPlan:
     """Which models to compare, on how much of which memories."""
 
     job: Job  # its languages, preset and brief count
     memories: Sequence[str]  # files or names
     glossaries: Sequence[str]
-    entrants: Sequence[tuple[str, ...]]  # each a model, or two through English
+    routes: Sequence[tuple[str, ...]]  # each a model, or two through English
     size: int
     seed: int
     metrics: Sequence[Metric] = ()
 
 
 class ReferenceSegment(NamedTuple):
-    """A segment to be translated, and what people made of it."""
+    """A segment to be translated, with its human translations."""
 
     number: int  # its line in the references, or its place in the sample
     source: str  # empty where it is not known
@@ -98,7 +98,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standing:
+class SystemScores:
     """One system's row in the results."""
 
     system: System
@@ -109,8 +109,8 @@ class Standing:
 @dataclass(frozen=True)
 class Evaluation:
     languages: tuple[str, str]  # either is empty where it is not known
-    cases: Sequence[ReferenceSegment]
-    standings: Sequence[Standing]  # the leader first
+    segments: Sequence[ReferenceSegment]
+    ranking: Sequence[SystemScores]  # the leader first
     verdict: Message
     winner: int | None  # the place of the one to choose, if there is any reason to
     signatures: Mapping[Metric, str]  # sacreBLEU's settings
@@ -118,47 +118,50 @@ class Evaluation:
 
     @property
     def metrics(self) -> list[Metric]:
-        """The deciding one first."""
-        return list(self.standings[0].estimates)
+        """The metrics that were measured, the deciding one first."""
+        return list(self.ranking[0].estimates)
 
     @property
     def is_timed(self) -> bool:
-        return self.standings[0].system.words_per_second is not None
+        return self.ranking[0].system.words_per_second is not None
 
     @property
     def legend(self) -> Message:
+        """The sentences that explain the table."""
         from dragoman_models.languages import pair_name  # it loads babel
 
         if all(self.languages):
-            sentences = [Message("evaluation.legend-with-pair", count=len(self.cases), pair=pair_name(*self.languages))]
+            sentences = [
+                Message("evaluation.legend-with-pair", count=len(self.segments), pair=pair_name(*self.languages))
+            ]
         else:
-            sentences = [Message("evaluation.legend", count=len(self.cases))]
+            sentences = [Message("evaluation.legend", count=len(self.segments))]
         if lower := [metric.label for metric in self.metrics if metric.sign < 0]:
             sentences.append(Message("evaluation.lower-is-better", metrics=lower))
-        if len(self.standings) > 1:
+        if len(self.ranking) > 1:
             sentences.append(Message("evaluation.meaning-of-p", significance=SIGNIFICANCE))
         return Message("evaluation.sentences", sentences=sentences)
 
     def table(self) -> list[list[str]]:
         """Return the figures as every front shows them, with the header first."""
-        is_paired = len(self.standings) > 1
+        is_paired = len(self.ranking) > 1
         header: list[str] = [Message("evaluation.system"), *(metric.label for metric in self.metrics)]
         if is_paired:
             header.append("p")
         if self.is_timed:
             header += [Message("evaluation.speed"), Message("evaluation.loading-time")]
         rows = [header]
-        for place, standing in enumerate(self.standings):
-            system = standing.system
-            row = [system.label, *map(str, standing.estimates.values())]
+        for place, scores in enumerate(self.ranking):
+            system = scores.system
+            row = [system.label, *map(str, scores.estimates.values())]
             if is_paired:
-                row.append(f"{standing.estimates[self.metrics[0]].p:.3f}" if place else "")
+                row.append(f"{scores.estimates[self.metrics[0]].p:.3f}" if place else "")
             if self.is_timed:
-                row += [f"{system.words_per_second:,.0f}", f"{system.loading_seconds:.1f} s"]
+                row += [f"{system.words_per_second:,.0f}", Message("evaluation.seconds", time=system.loading_seconds)]
             rows.append(row)
         return rows
 
     def spread(self, at: int) -> float:
         """Return how far apart the systems are on one segment."""
-        scores = [standing.by_segment[at] for standing in self.standings]
+        scores = [scores.by_segment[at] for scores in self.ranking]
         return max(scores) - min(scores)

@@ -57,7 +57,7 @@ def pair_records(bitext: Bitext) -> list[dict[str, object]]:
             "source": str(source),
             "target": str(target),
             "sentences": [len(cell) for cell in pair.cells],
-            "confidence": None if pair.state is PairState.UNPAIRED else round(pair.chance, 3),
+            "confidence": None if pair.state is PairState.UNPAIRED else round(pair.probability, 3),
             "doubts": pair.doubts,
         }
         for number, (pair, (source, target)) in enumerate(zip(bitext.pairs, entry_texts(bitext), strict=True), 1)

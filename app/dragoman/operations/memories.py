@@ -12,7 +12,7 @@ from dragoman.operations.context import JobContext
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_messages.message import Message
-from dragoman_models.languages import same_language
+from dragoman_models.languages import fitting_pairs
 
 if TYPE_CHECKING:
     from dragoman.memory.concordance import ConcordanceHit
@@ -213,11 +213,7 @@ def _choose_languages(
     context: JobContext, name: str, pairs: list[tuple[str, str]], source: str | None, target: str | None
 ) -> tuple[str, str]:
     """Fill in the languages that the user left out, from the one pair of the memory that fits."""
-
-    def fits(pair: tuple[str, str]) -> bool:
-        return same_language(pair[0], source or pair[0]) and same_language(pair[1], target or pair[1])
-
-    fitting = [pair for pair in pairs if fits(pair)] or [pair[::-1] for pair in pairs if fits(pair[::-1])]
+    fitting = fitting_pairs(pairs, source, target)
     held = [">".join(pair) for pair in pairs] or Message("memory.no-entries")
     if source and target:
         if not fitting:

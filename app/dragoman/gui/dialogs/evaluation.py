@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Evaluation
+from dragoman.evaluation.results import DEFAULT_SEED, DEFAULT_SIZE, ComparisonPlan, Evaluation
 from dragoman.glossary.store import list_glossaries
 from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
@@ -18,7 +18,7 @@ from dragoman.gui.language import language_name, tr
 from dragoman.gui.widgets import ValueBox, button, check_box, column, label, page, row
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
-from dragoman.operations.evaluation import compare_models, installed_entrants, save_evaluation, score_files
+from dragoman.operations.evaluation import compare_models, installed_routes, save_evaluation, score_files
 from dragoman.operations.models import install_model, missing_companions
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.project import save_project
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 Names = tuple[str, ...]
-_SIZES = (50, 100, USUAL_SIZE, 500, 1000)
+_SIZES = (50, 100, DEFAULT_SIZE, 500, 1000)
 
 
 class EvaluationDialog(Dialog):
@@ -39,7 +39,7 @@ class EvaluationDialog(Dialog):
         super().__init__(parent, tr("Which engine suits this client?"), 1280, 700)
         self._background, self._session = background, session
         self._evaluation: Evaluation | None = None
-        self.entrants: dict[Names, QCheckBox] = {}
+        self.routes: dict[Names, QCheckBox] = {}
         self.results = EvaluationResults()
         self.compare = self.primary(tr("Compare"), self._compare, closes=False)
         self._score = button(tr("Score files of outputs…"), self._score_files)
@@ -47,7 +47,7 @@ class EvaluationDialog(Dialog):
         self.lay_out(row(self._choices(), self.results, spacing=20), buttons=[self._save, self.use], leave=tr("Close"))
         self.results.table.selectionModel().selectionChanged.connect(self._enable)
         self.memory.currentIndexChanged.connect(self._offer_languages)
-        self.languages.currentIndexChanged.connect(self._find_entrants)
+        self.languages.currentIndexChanged.connect(self._find_routes)
         self._enable()
         self._offer_languages()
 
@@ -66,7 +66,7 @@ class EvaluationDialog(Dialog):
         self.glossary = ValueBox(tr("Glossary"), glossaries)
         self.languages: ValueBox[tuple[str, str]] = ValueBox(tr("Languages"), {})
         self.sample = ValueBox(
-            tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, USUAL_SIZE
+            tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, DEFAULT_SIZE
         )
         self._ticks, self._no_models = column(spacing=4), label(role="muted", wrap=True)
         boxes = self.memory, self.languages, self.glossary, self.sample
@@ -84,41 +84,41 @@ class EvaluationDialog(Dialog):
         else:
             pairs += [(target, source) for source, target in pairs]
         self.languages.offer({pair: " → ".join(map(language_name, pair)) for pair in pairs})
-        self._find_entrants()
+        self._find_routes()
 
-    def _find_entrants(self) -> None:
-        self._offer_entrants([], "" if self.languages.count() else tr("Choose a memory that has translations in it."))
+    def _find_routes(self) -> None:
+        self._offer_routes([], "" if self.languages.count() else tr("Choose a memory that has translations in it."))
         if self.languages.count():
-            take = partial(self._offer_entrants, when_none=tr("None is installed for them. See Library > Models."))
-            self._background.query(self, _entrants, *self.languages.value).then(take)
+            take = partial(self._offer_routes, when_none=tr("None is installed for them. See Library > Models."))
+            self._background.query(self, _routes, *self.languages.value).then(take)
 
-    def _offer_entrants(self, entrants: list[Names], when_none: str) -> None:
-        for box in self.entrants.values():
+    def _offer_routes(self, routes: list[Names], when_none: str) -> None:
+        for box in self.routes.values():
             box.hide()
             box.deleteLater()
-        self.entrants = {}
+        self.routes = {}
         before: QWidget = self.sample
-        for models in entrants if self.languages.count() else ():
-            box = self.entrants[models] = check_box(_short(models), True)
+        for models in routes if self.languages.count() else ():
+            box = self.routes[models] = tick(_short(models), True)
             self._ticks.addWidget(box)
             self.setTabOrder(before, box)
             before = box
         self._no_models.setText(when_none)
-        self._no_models.setVisible(not self.entrants)
+        self._no_models.setVisible(not self.routes)
 
     def _compare(self) -> None:
-        entrants = [models for models, box in self.entrants.items() if box.isChecked()]
-        if not entrants:
-            raise InputError(tr("Tick at least one model") if self.entrants else self._no_models.text())
+        routes = [models for models, box in self.routes.items() if box.isChecked()]
+        if not routes:
+            raise InputError(tr("Tick at least one model") if self.routes else self._no_models.text())
         # The comparison checks this too, but the user should hear of it before being offered a download.
         check_open_to_models(self._background.library, self.memory.value)
         source, target = self.languages.value
         job = self._session.project.job if self._session else Job(source, target)
         job = replace(job, source_language=source, target_language=target)
-        contest = Contest(job, self.memory.value, self.glossary.value, entrants, self.sample.value, USUAL_SEED)
+        plan = ComparisonPlan(job, self.memory.value, self.glossary.value, routes, self.sample.value, DEFAULT_SEED)
 
         def start() -> None:
-            self._follow(self._background.job(self, tr("Comparing"), compare_models, contest))
+            self._follow(self._background.job(self, tr("Comparing"), compare_models, plan))
 
         def download() -> None:
             self._background.job(self, tr("Installing"), install_model, missing[0].id).then(lambda _: start())
@@ -157,7 +157,7 @@ class EvaluationDialog(Dialog):
             return ()
         job = self._session.project.job
         fits = all(map(same_language, self._evaluation.languages, (job.source_language, job.target_language)))
-        return self._evaluation.standings[self.results.table.selected[0]].system.models if fits else ()
+        return self._evaluation.ranking[self.results.table.selected[0]].system.models if fits else ()
 
     def _enable(self) -> None:
         self._save.setEnabled(bool(self._evaluation))
@@ -195,5 +195,5 @@ def _short(models: Names) -> str:
     return " + ".join(model.rpartition("/")[2] for model in models)
 
 
-def _entrants(library: Library, source: str, target: str) -> list[Names]:
-    return installed_entrants(source, target)
+def _routes(library: Library, source: str, target: str) -> list[Names]:
+    return installed_routes(source, target)

@@ -65,7 +65,7 @@ class EvaluationResults(QWidget):
         # The widget has every column that an evaluation can have. These are the places of this one's columns.
         last_metric = len(Metric)
         columns = [0, *(list(Metric).index(metric) + 1 for metric in evaluation.metrics)]
-        if len(evaluation.standings) > 1:
+        if len(evaluation.ranking) > 1:
             columns.append(last_metric + 1)
         if evaluation.is_timed:
             columns += [last_metric + 2, last_metric + 3]
@@ -82,18 +82,20 @@ class EvaluationResults(QWidget):
         self._draw()
 
         def load(places: Sequence[int]) -> dict[int, Cells]:
-            cases = evaluation.cases
-            return {at: (cases[at].number, cases[at].references[0], round(evaluation.spread(at))) for at in places}
+            segments = evaluation.segments
+            return {
+                at: (segments[at].number, segments[at].references[0], round(evaluation.spread(at))) for at in places
+            }
 
-        self.segments.fill(sorted(range(len(evaluation.cases)), key=evaluation.spread, reverse=True), load)
+        self.segments.fill(sorted(range(len(evaluation.segments)), key=evaluation.spread, reverse=True), load)
         self.tabs.show()
 
     def _draw(self) -> None:
         assert self._evaluation
         metric, bars = self.measure.value, []
-        for standing in self._evaluation.standings:
-            system, speed = standing.system, standing.system.words_per_second or 0
-            figures = standing.estimates[metric][:3] if metric else (speed, speed, speed)
+        for scores in self._evaluation.ranking:
+            system, speed = scores.system, scores.system.words_per_second or 0
+            figures = scores.estimates[metric][:3] if metric else (speed, speed, speed)
             bars.append(_Bar(worded(system.label), system.adapted or not system.models, *figures))
         self._meaning.setText(
             worded(metric.meaning) if metric else tr("source words a second, once the model has loaded")
@@ -105,18 +107,18 @@ class EvaluationResults(QWidget):
         if not (self._evaluation and self.segments.selected):
             return
         at, (source_language, target_language) = self.segments.selected[0], self._evaluation.languages
-        case, language = self._evaluation.cases[at], target_language or "en"
-        cards = [Card([styled_line(case.source, None, source_language or "en")], tr("Source"))] if case.source else []
-        cards += [Card([styled_line(text, Look.STRONG, language)], tr("Reference")) for text in case.references]
-        best = max(self._evaluation.metrics[0].sign * one.by_segment[at] for one in self._evaluation.standings)
-        for standing in self._evaluation.standings:
-            output, score = standing.system.outputs[at], standing.by_segment[at]
-            changes = differences(case.references[0], output)
+        segment, language = self._evaluation.segments[at], target_language or "en"
+        cards = [Card([whole(segment.source, None, source_language or "en")], tr("Source"))] if segment.source else []
+        cards += [Card([whole(text, Look.STRONG, language)], tr("Reference")) for text in segment.references]
+        best = max(self._evaluation.metrics[0].sign * one.by_segment[at] for one in self._evaluation.ranking)
+        for scores in self._evaluation.ranking:
+            output, score = scores.system.outputs[at], scores.by_segment[at]
+            changes = differences(segment.references[0], output)
             line = Line(
                 Text(output), language, tuple(Highlight(it.query_start, it.query_end, Look.FOUND) for it in changes)
             )
             badge = Badge(f"{score:.0f}", "good" if score == abs(best) else "muted")
-            cards.append(Card([line], worded(standing.system.label), badge))
+            cards.append(Card([line], worded(scores.system.label), badge))
         self.versions.fill([(card, None) for card in cards])
 
 

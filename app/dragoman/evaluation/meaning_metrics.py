@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from dragoman.evaluation.overlap import Counts
 from dragoman.evaluation.results import Metric, ReferenceSegment, System
+from dragoman.evaluation.string_metrics import Counts
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.progress import Notify
@@ -19,23 +19,24 @@ _TEXTS_A_BATCH = 256  # few enough for the encoder to remember, so that it reads
 
 
 def term_counts(
-    cases: Sequence[ReferenceSegment], systems: Sequence[System], terminology: "Terminology"
+    segments: Sequence[ReferenceSegment], systems: Sequence[System], terminology: "Terminology"
 ) -> Iterator[Counts]:
     """Count used and due terms as the checks do: once a segment, in any inflection, and only if enforced."""
-    for at, case in enumerate(cases):
-        hits = terminology.find(case.source)
+    for at, segment in enumerate(segments):
+        hits = terminology.find(segment.source)
         due = len({hit.concept.id for hit in hits if hit.enforced})
         missed = (len(terminology.find_missing(hits, system.outputs[at])) for system in systems)
         yield {Metric.TERMS: [[due - count, due] for count in missed]}
 
 
 def encoder_counts(
-    cases: Sequence[ReferenceSegment],
+    segments: Sequence[ReferenceSegment],
     systems: Sequence[System],
     languages: tuple[str, str],
     wanted: Sequence[Metric],
     notify: Notify,
 ) -> Iterator[Counts]:
+    """Yield each segment's BERTScore and risk, as far as they are wanted."""
     from dragoman.alignment.aligner import Aligner
     from dragoman.quality.scoring import Scorer
 
@@ -43,21 +44,23 @@ def encoder_counts(
         aligner = stack.enter_context(Aligner(notify=notify))
         scorer = stack.enter_context(Scorer(languages, aligner, notify)) if Metric.RISK in wanted else None
         step = 1 + _TEXTS_A_BATCH // (len(systems) + 2)
-        for start in range(0, len(cases), step):
-            batch = [
-                (case, [system.outputs[at] for system in systems])
-                for at, case in enumerate(cases[start : start + step], start)
-            ]
-            pairs = [(output, one) for case, outputs in batch for output in outputs for one in case.references]
+        for start in range(0, len(segments), step):
+            places = range(start, min(start + step, len(segments)))
+            batch = [(segments[at], [system.outputs[at] for system in systems]) for at in places]
+            pairs = [(output, one) for segment, outputs in batch for output in outputs for one in segment.references]
             bertscores = _bertscores(pairs, aligner) if Metric.BERTSCORE in wanted else {}
-            risks = _risks([(case.source, one) for case, outputs in batch for one in outputs], scorer) if scorer else {}
-            for case, outputs in batch:
+            risks = (
+                _risks([(segment.source, one) for segment, outputs in batch for one in outputs], scorer)
+                if scorer
+                else {}
+            )
+            for segment, outputs in batch:
                 counts: Counts = {}
                 if bertscores:
-                    best = (max(bertscores[output, one] for one in case.references) for output in outputs)
+                    best = (max(bertscores[output, one] for one in segment.references) for output in outputs)
                     counts[Metric.BERTSCORE] = [[value, 1] for value in best]
                 if risks:
-                    counts[Metric.RISK] = [risks[case.source, output] for output in outputs]
+                    counts[Metric.RISK] = [risks[segment.source, output] for output in outputs]
                 yield counts
 
 

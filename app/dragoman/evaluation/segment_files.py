@@ -1,11 +1,14 @@
-"""What a file of outputs, references or sources says for each segment: plain lines, a document or a memory."""
+"""Reading a file of outputs, references or sources as segments, and lining them up with the reference's."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
 
 from dragoman.evaluation.results import LONGEST_SEGMENT
 from dragoman.formats.reading import file_data, naming, read_bytes
@@ -23,6 +26,8 @@ Languages = tuple[str | None, str | None]
 
 # How JSON Lines, RTF, XML and WMT's SGML begin.
 _MARKUP = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\{\\rtf|<\?xml|<(?:src|ref|tst)set\b)')
+# So many lines in a row do not fit their neighbours' references better by chance.
+_SLIPPED_LINES, _CLEARLY_BETTER, _FURTHEST_SLIP = 5, 0.1, 2
 
 
 class SegmentFile(NamedTuple):
@@ -44,37 +49,39 @@ class SegmentFile(NamedTuple):
         return Message("evaluation.lines" if self.is_lines else "evaluation.segments", count=len(self.texts))
 
 
-def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[SegmentFile], Languages]:
+def read_segment_files(
+    paths: Sequence[Path], languages: Languages, notify: Notify
+) -> tuple[list[SegmentFile], Languages]:
     """Read the files, and complete the languages. Memories come last, as the others tell which side is the target."""
     read: dict[Path, SegmentFile] = {}
     for is_memory, path in sorted(((is_memory_file(path), path) for path in paths), key=lambda each: each[0]):
         source, target = languages
         if is_memory and read and not target:
-            target = language_of(text for column in read.values() for text in column.texts)
+            target = language_of(text for file in read.values() for text in file.texts)
             if not target:
                 raise UsageError(Message("evaluation.target-unclear").about(path))
-        read[path] = read_column(path, (source, target), notify)
+        read[path] = read_segment_file(path, (source, target), notify)
         languages = source or read[path].languages[0], target or read[path].languages[1]
     return [read[path] for path in paths], languages
 
 
-def read_column(path: Path, languages: Languages, notify: Notify) -> SegmentFile:
+def read_segment_file(path: Path, languages: Languages, notify: Notify) -> SegmentFile:
     with naming(path):
         if is_memory_file(path):
-            column = _from_memory(path, languages, notify)
+            file = _from_memory(path, languages, notify)
         elif not (data := file_data(path)):
             raise DragomanError("evaluation.empty-file")
         elif _is_document(path, data):
-            column = _from_document(path, data, languages[1])
+            file = _from_document(path, data, languages[1])
         else:
-            column = SegmentFile(path, _lines(decode(data).text))
-        texts = list(map(_tidy, column.texts))
+            file = SegmentFile(path, _lines(decode(data).text))
+        texts = list(map(_tidy, file.texts))
         if long := next((at for at, text in enumerate(texts, 1) if len(text) > LONGEST_SEGMENT), None):
-            raise DragomanError("evaluation.segment-too-long", place=column.place(long), most=LONGEST_SEGMENT)
-    while column.is_lines and texts and not texts[-1]:
+            raise DragomanError("evaluation.segment-too-long", place=file.place(long), most=LONGEST_SEGMENT)
+    while file.is_lines and texts and not texts[-1]:
         texts.pop()
-    sources = column.sources and list(map(_tidy, column.sources))
-    return SegmentFile(path, texts, sources, column.languages, len(column.texts) - len(texts))
+    sources = file.sources and list(map(_tidy, file.sources))
+    return SegmentFile(path, texts, sources, file.languages, len(file.texts) - len(texts))
 
 
 def _is_document(path: Path, data: bytes) -> bool:
@@ -122,3 +129,65 @@ def _from_memory(path: Path, languages: Languages, notify: Notify) -> SegmentFil
 
 def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def lined_up(file: SegmentFile, reference: SegmentFile, notify: Notify) -> list[str]:
+    """Return a text for each of the reference's segments: by source where both have one, and otherwise by place."""
+    if file.sources and reference.sources:
+        by_source = dict(zip(_numbered(file.sources), file.texts, strict=True))
+        missing = sum(key not in by_source for key in _numbered(reference.sources))
+        if missing == len(reference.sources):
+            raise DragomanError(Message("evaluation.no-common-sources", reference=reference.path).about(file.path))
+        if missing:
+            notify(Message("evaluation.segments-lacking", path=file.path, count=missing, reference=reference.path))
+        return [by_source.get(key, "") for key in _numbered(reference.sources)]
+    texts, size = file.texts, len(reference.texts)
+    if len(texts) == size:
+        return texts
+    filled = [text for text in texts if text]
+    if len(filled) == sum(map(bool, reference.texts)):  # they differ only in empty lines
+        following = iter(filled)
+        return [next(following) if text else "" for text in reference.texts]
+    if len(texts) + file.empty_at_end == size:  # its last outputs are empty
+        return texts + [""] * (size - len(texts))
+    raise DragomanError(
+        "evaluation.lengths-differ",
+        path=file.path,
+        size=file.counted(),
+        reference=reference.path,
+        reference_size=reference.counted(),
+    )
+
+
+def check_in_step(file: SegmentFile, texts: Sequence[str], reference: SegmentFile, notify: Notify) -> None:
+    """Check that no lost line has put the later ones beside the wrong reference, hidden by a stray or empty one.
+
+    Files of one length are still scored, as other tools score them.
+    """
+    if not (file.sources and reference.sources) and (number := _first_slip(texts, reference.texts)):
+        where = {"place": reference.place(number), "reference": reference.path}
+        if len(file.texts) != len(texts):
+            raise DragomanError(Message("evaluation.out-of-step", **where).about(file.path))
+        notify(Message("evaluation.scored-out-of-step", **where).about(file.path))
+
+
+def _first_slip(texts: Sequence[str], references: Sequence[str]) -> int | None:
+    runs: Counter[int] = Counter()
+    for at, text in enumerate(texts):
+        to_beat = Indel.normalized_similarity(text, references[at]) + _CLEARLY_BETTER
+        near = range(max(at - _FURTHEST_SLIP, 0), min(at + _FURTHEST_SLIP + 1, len(references)))
+        better = (other - at for other in near if Indel.normalized_similarity(text, references[other]) > to_beat)
+        runs = Counter({slip: runs[slip] + 1 for slip in better})
+        if _SLIPPED_LINES in runs.values():
+            return at + 2 - _SLIPPED_LINES
+    return None
+
+
+def _numbered(sources: Sequence[str]) -> list[tuple[str, int]]:
+    """Pair each source with how often it has come before, which tells repeats apart."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for source in sources:
+        keys.append((source, seen[source]))
+        seen[source] += 1
+    return keys

@@ -2,12 +2,13 @@
 
 import time
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dragoman.evaluation.holdout import Holdout
-from dragoman.evaluation.results import LONGEST_SEGMENT, Contest, Evaluation, ReferenceSegment, System
+from dragoman.evaluation.results import LONGEST_SEGMENT, ComparisonPlan, Evaluation, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
+from dragoman.glossary.matching import Terminology
 from dragoman.pipeline.job import EngineChoice, Job, Policy, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
@@ -15,57 +16,52 @@ from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
 from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.message import Message, verbatim
-from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress
 from dragoman_models.languages import pair_name
-
-if TYPE_CHECKING:
-    from dragoman.glossary.matching import Terminology
 
 # Any words make the models load, whatever language they expect.
 _WARM_UP = Segment(Text("Good morning"))
 
 
-def run_contest(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:
-    languages = contest.job.source_language, contest.job.target_language
+def run_comparison(plan: ComparisonPlan, progress: Progress, notify: Notify) -> Evaluation:
+    languages = plan.job.source_language, plan.job.target_language
     pair = pair_name(*languages)
-    if not contest.entrants:
+    if not plan.routes:
         raise DragomanError("evaluation.no-models", pair=pair)
-    notify = _without_repeats(notify)
-    with references(contest.memories, contest.glossaries, languages, progress, notify) as (memories, terminology):
+    # Each notice is passed on once, as every run has the same to say about the pair and the machine.
+    notify = cache(notify)
+    with references(plan.memories, plan.glossaries, languages, progress, notify) as (memories, terminology):
         assert memories
-        holdout = Holdout(memories, contest.size, contest.seed)
+        holdout = Holdout(memories, plan.size, plan.seed)
         if not holdout.pairs:
-            raise DragomanError("evaluation.too-little", memories=list(contest.memories), pair=pair)
-        if len(holdout.pairs) < contest.size:
+            raise DragomanError("evaluation.too-little", memories=list(plan.memories), pair=pair)
+        if len(holdout.pairs) < plan.size:
             notify(Message("evaluation.holding-out-fewer", count=len(holdout.pairs)))
         for part in memories.parts:
             part.prepare(progress)
         systems, failures = [], {}
-        for models in dict.fromkeys(contest.entrants):
+        for models in dict.fromkeys(plan.routes):
             for adapted in (False, True):
-                system = System(_name(models, contest), (), models, adapted)
+                system = System(_name(models, plan), (), models, adapted)
                 try:
-                    systems.append(_run(system, contest.job, holdout, terminology, progress, notify))
+                    systems.append(_run(system, plan.job, holdout, terminology, progress, notify))
                 except Cancelled:
                     raise
                 except Exception as error:  # whatever it is, the others' work is worth keeping
-                    failures[system.label] = (
-                        error.message if isinstance(error, DragomanError) else verbatim(repr(error))
-                    )
-                    notify(Message("evaluation.left-out", system=system.label, cause=failures[system.label]))
+                    cause = error.message if isinstance(error, DragomanError) else verbatim(repr(error))
+                    failures[system.label] = cause
+                    notify(Message("evaluation.left-out", system=system.label, cause=cause))
                     break
         if not systems:
             raise DragomanError("evaluation.all-failed")
-        cases = [
-            ReferenceSegment(at, _words(source), (_words(target),))
-            for at, (source, target) in enumerate(holdout.pairs, 1)
-        ]
-        evaluation = evaluate(cases, systems, languages, terminology, contest.metrics, progress, notify)
+        texts = [(_words(source), (_words(target),)) for source, target in holdout.pairs]
+        cases = [ReferenceSegment(number, *pair) for number, pair in enumerate(texts, 1)]
+        evaluation = evaluate(cases, systems, languages, terminology, plan.metrics, progress, notify)
     return replace(evaluation, failures=failures)
 
 
 def _run(
-    system: System, job: Job, holdout: Holdout, terminology: "Terminology | None", progress: Progress, notify: Notify
+    system: System, job: Job, holdout: Holdout, terminology: Terminology | None, progress: Progress, notify: Notify
 ) -> System:
     """Have a system translate the sample, in processes of its own so that none gains from another's caches."""
     job = replace(job, engine=EngineChoice.AUTO, models=system.models, policy=Policy.LOCAL)
@@ -85,29 +81,15 @@ def _run(
         if pipeline.models.llm_failure:
             raise DragomanError(pipeline.models.llm_failure)
     outputs = [_words(drafts[at].target or Text())[:LONGEST_SEGMENT] for at in range(len(segments))]
-    words = sum(len(find_words(segment.source.plain)) for segment in segments)
-    return replace(
-        system, outputs=outputs, words_per_second=words / (finished - loaded), loading_seconds=loaded - started
-    )
+    speed = sum(len(find_words(segment.source.plain)) for segment in segments) / (finished - loaded)
+    return replace(system, outputs=outputs, words_per_second=speed, loading_seconds=loaded - started)
 
 
-def _name(models: tuple[str, ...], contest: Contest) -> str:
+def _name(models: tuple[str, ...], plan: ComparisonPlan) -> str:
     """Name the models without their publisher or folder, where the rest tells them from the others."""
-    names = [Path(name).name for name in {name for entrant in contest.entrants for name in entrant}]
+    names = [Path(name).name for name in {name for route in plan.routes for name in route}]
     return " + ".join(Path(name).name if names.count(Path(name).name) == 1 else name for name in models)
 
 
 def _words(text: Text) -> str:
     return " ".join(text.spaced().split())
-
-
-def _without_repeats(notify: Notify) -> Notify:
-    """Pass each notice on once, as every run has the same to say about the pair and the machine."""
-    said: set[str] = set()
-
-    def tell(notice: Message) -> None:
-        if notice not in said:
-            said.add(notice)
-            notify(notice)
-
-    return tell

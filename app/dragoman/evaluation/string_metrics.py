@@ -8,8 +8,8 @@ from queue import SimpleQueue
 
 from sacrebleu import BLEU, CHRF, TER
 
-from dragoman.evaluation.edits import count_edits
 from dragoman.evaluation.results import Metric
+from dragoman.evaluation.ter import count_edits
 from dragoman_engines.worker import Worker
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.hardware import cores
@@ -22,7 +22,7 @@ _BATCH = 16
 _CHARACTERS_A_PROCESS = 80_000  # fewer are counted before one has started
 
 
-class Overlap:
+class StringMetrics:
     """Counts and scores by the metrics that compare strings. It also serves as a worker's runner."""
 
     def __init__(self, language: str, wanted: Sequence[Metric], notify: Notify = no_notice) -> None:
@@ -55,7 +55,7 @@ class Overlap:
             stack.callback(pool.shutdown, cancel_futures=True)
             free.put(self.count)
             for _ in range(helpers):
-                free.put(partial(stack.enter_context(Worker(Overlap, *self._arguments)).call, "count"))
+                free.put(partial(stack.enter_context(Worker(StringMetrics, *self._arguments)).call, "count"))
             for batch in pool.map(count_on_a_free_core, batches):
                 yield from batch
 
