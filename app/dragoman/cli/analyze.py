@@ -9,11 +9,11 @@ import typer
 from dragoman.cli import options
 from dragoman.cli.opening import job_context
 from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.library import user_data
 from dragoman.operations import reports
 from dragoman.operations.context import JobContext
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
-from dragoman.projects.reports.bands import Band, Price, Rates, parse_price, saved_rates
+from dragoman.projects.reports.bands import Band, Price, Rates, parse_price, parse_rate, saved_rates
+from dragoman.projects.reports.bands import save_rates as store_rates
 from dragoman_messages.errors import DragomanError
 
 app = typer.Typer(add_completion=False)
@@ -56,15 +56,12 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
     for pair in given or ():
         band, _, percent = pair.lower().replace("%", "").partition("=")
         try:
-            number = float(percent.replace(",", "."))
-            if not 0 <= number <= 1000:
-                raise ValueError(number)
-            rates[Band(band.strip())] = int(number) if number.is_integer() else number
-        except ValueError:
+            rates[Band(band.strip())] = parse_rate(percent)
+        except (ValueError, DragomanError):
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None
     if save:
-        user_data.RATES.set({band.value: rate for band, rate in rates.items()})
+        store_rates(rates)
     return rates
 
 

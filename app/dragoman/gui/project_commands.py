@@ -15,14 +15,13 @@ from dragoman.gui.dialogs.base import InputError, ask, show_text
 from dragoman.gui.dialogs.delivery import DeliveryDialog, export
 from dragoman.gui.dialogs.drafting import PretranslationDialog
 from dragoman.gui.dialogs.new_project import StartedProject
-from dragoman.gui.dialogs.reference_files import choose_reference
 from dragoman.gui.dialogs.review import ReviewDialog, send_for_review, some_of
 from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import SampleFilter
 from dragoman.gui.editor.session import Session
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import tr, tr_name, worded
+from dragoman.gui.language import sentence, tr, tr_name, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.panels.table import Panels
@@ -47,6 +46,7 @@ if TYPE_CHECKING:
     from dragoman.projects.drafts.pretranslation import Drafted
 
 _LONG_JOB = 20  # segments
+_SHOWN_AS_INSTRUCTIONS = ("projects.instruction", "projects.not-used")  # notices that have a panel of their own
 
 
 class ProjectCommands:
@@ -68,7 +68,7 @@ class ProjectCommands:
         self._show_risky = Offer(tr("Show the risky ones"), keymap.actions["filter_risky"].trigger)
         keymap.handle(
             ActionScope.PROJECT,
-            add_files=self.add_files,
+            add_files=lambda: self.add(files.choose_documents(parent)),
             update_document=self.update_document,
             remove_document=self.remove_document,
             add_reference=self.add_reference,
@@ -79,7 +79,7 @@ class ProjectCommands:
             pretranslate=self.pretranslate,
             draft_again=self.draft_again,
             project_settings=self.project_settings,
-            project_resources=self.project_resources,
+            project_resources=partial(self.project_settings, at_resources=True),
             analyse=self.analyse,
             check_all=self.check_all,
             show_inconsistent_terms=self.show_inconsistent_terms,
@@ -90,10 +90,8 @@ class ProjectCommands:
 
     def begin(self, started: StartedProject) -> None:
         """Say what came of making the project, and pre-translate it if that was asked for."""
-        instructions = [line.rstrip(".") for line in self._session.project.instructions.splitlines() if line]
         for notice in started.notices:
-            # Instructions have their panel.
-            if not any(line in notice for line in instructions):
+            if notice.code not in _SHOWN_AS_INSTRUCTIONS:
                 self._banner.say(notice)
         self._tell_failures(started.failures)
         if started.allowed_models is not None:
@@ -119,9 +117,6 @@ class ProjectCommands:
         question = tr("The open project is {name}.", name=self._session.project.name)
         ask(self._parent, title, question, verb, act, others)
 
-    def add_files(self) -> None:
-        self.add(files.choose_documents(self._parent))
-
     def add(self, paths: Sequence[Path], term_workbooks: Sequence[Path] = ()) -> None:
         def tell(added: projects.Added) -> None:
             if not added.failures:
@@ -143,7 +138,8 @@ class ProjectCommands:
         self._banner.say(tr("{name} is removed", name=document.name), self._undo, brief=True)
 
     def add_reference(self) -> None:
-        choose_reference(self._parent, self._background, self._session.project)
+        if path := files.choose_file(self._parent, tr("Add a reference file")):
+            self._attach_reference(path)
 
     def save_references(self) -> None:
         if folder := files.choose_folder(self._parent, tr("Save the reference files in")):
@@ -167,9 +163,8 @@ class ProjectCommands:
         kinds = tr("Review tables and XLIFF (*.docx *.xlf *.xliff)")
         if path := files.choose_file(self._parent, tr("The reviewed file"), kinds):
             # The grid is held, or keys that were meant for it would choose among the changes as they appear.
-            self._session.bulk_job(tr("Reading the review"), delivery.read_review, self._session.project, path).then(
-                show
-            )
+            job = self._session.bulk_job(tr("Reading the review"), delivery.read_review, self._session.project, path)
+            job.then(show)
 
     def pretranslate(self) -> None:
         self._check_not_drafting()
@@ -194,10 +189,8 @@ class ProjectCommands:
         def tell(outcome: "Drafted | list[CatalogueEntry]") -> None:
             if isinstance(outcome, list):
                 again = partial(self.start_drafting, [*allowed, *outcome], ids, redo=redo, job=job)
-                needed = list(map(str, outcome))
-                self._banner.say(
-                    tr("Pre-translation can go on with {models: and }", models=needed), Offer(tr("Download"), again)
-                )
+                told = tr("Pre-translation can go on with {models: and }", models=outcome)
+                self._banner.say(told, Offer(tr("Download"), again))
             else:
                 self._tell_of_drafts(outcome)
 
@@ -205,10 +198,8 @@ class ProjectCommands:
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
         first = self._grid.current.id if self._grid.current else None
-        running = self._background.job(
-            self._parent, tr("Pre-translation"), delivery.pretranslate_with_consent, project, allowed,
-            ids=ids, redo=redo, first=first,
-        )  # fmt: skip
+        draft = partial(delivery.pretranslate_with_consent, ids=ids, redo=redo, first=first)
+        running = self._background.job(self._parent, tr("Pre-translation"), draft, project, allowed)
         self._session.follow_pretranslation(running.then(tell))
 
     def analyse(self) -> None:
@@ -255,9 +246,6 @@ class ProjectCommands:
 
         ProjectSettingsDialog(self._parent, self._background, self._session, at_resources=at_resources).open()
 
-    def project_resources(self) -> None:
-        self.project_settings(at_resources=True)
-
     def offer_memory(self, name: str) -> None:
         """Offer to attach a memory of aligned pairs. They may be another client's, so they never join unasked."""
         session = self._session
@@ -278,9 +266,8 @@ class ProjectCommands:
             raise InputError(tr("A pre-translation is running already"))
 
     def _attach_reference(self, path: Path) -> None:
-        self._background.job(
-            self._parent, tr("Adding the reference"), projects.attach_reference, self._session.project, path
-        )
+        project = self._session.project
+        self._background.job(self._parent, tr("Adding the reference"), projects.attach_reference, project, path)
 
     def _update(self, document: ProjectDocument, path: Path, *, force: bool = False) -> None:
         def offer_to_insist(error: DragomanError) -> None:
@@ -290,7 +277,7 @@ class ProjectCommands:
         def tell(outcome: Updated | projects.Added) -> None:
             show_rest = Offer(tr("Show what is left to do"), lambda: self._filter_bar.kind.choose(UNCONFIRMED))
             if isinstance(outcome, projects.Added):
-                self._banner.say(". ".join(map(worded, outcome.failures)) or tr("The package is updated"), show_rest)
+                self._banner.say(" ".join(map(sentence, outcome.failures)) or tr("The package is updated"), show_rest)
             elif outcome.lost:
                 lost = "\n".join(worded(work.message) for work in outcome.lost)
                 told = tr(
@@ -300,35 +287,25 @@ class ProjectCommands:
                     counts=outcome.counts,
                     lost=len(outcome.lost),
                 )
-                self._banner.say(
-                    told,
-                    Offer(tr("Show that work"), partial(show_text, self._parent, tr("Work that has no place"), lost)),
-                )
+                show_lost = partial(show_text, self._parent, tr("Work that has no place"), lost)
+                self._banner.say(told, Offer(tr("Show that work"), show_lost))
             else:
-                self._banner.say(f"{outcome.document.name}: {worded(outcome.counts)}", show_rest)
+                self._banner.say(outcome.counts.about(outcome.document.name), show_rest)
 
         project = self._session.project
         job = self._session.bulk_job(tr("Updating"), projects.update_document, project, path, document, force=force)
         job.then(tell).catching(NotAVersionError, offer_to_insist)
 
     def _accept(self, changes: list[Change]) -> None:
-        commented = sum(1 for change in changes if change.comments)
-
         def tell(done: Accepted) -> None:
-            if commented:
-                told = tr(
-                    "Accepted {count:# change|# changes}, {commented:,} of them with a comment",
-                    count=done.changes,
-                    commented=commented,
-                )
-            else:
-                told = tr("Accepted {count:# change|# changes}", count=done.changes)
+            told = tr("Accepted {count:# change|# changes}", count=done.changes)
+            if commented := sum(1 for change in changes if change.comments):
+                counts = {"count": done.changes, "commented": commented}
+                told = tr("Accepted {count:# change|# changes}, {commented:,} of them with a comment", **counts)
             if done.differing:
-                offer = (
-                    Offer(tr("Change them too"), partial(self._change_repeats, done.leaders)) if done.leaders else None
-                )
+                offer = Offer(tr("Change them too"), partial(self._change_repeats, done.leaders))
                 differing = tr("Repeats that now differ: segment {numbers}", numbers=some_of(done.differing))
-                self._banner.say(f"{told}. {differing}", offer)
+                self._banner.say(f"{sentence(told)} {differing}", offer if done.leaders else None)
             elif commented:
                 self._banner.say(told, Offer(tr("Show the comments"), self._show_comments))
             else:
@@ -340,12 +317,12 @@ class ProjectCommands:
         def tell(done: Accepted) -> None:
             told = tr("Changed {count:# repeat|# repeats}", count=done.repeats_changed)
             if done.differing:
-                told += ". " + tr("Locked, reviewed or exceptions: segment {numbers}", numbers=some_of(done.differing))
+                kept = tr("Locked, reviewed or exceptions: segment {numbers}", numbers=some_of(done.differing))
+                told = f"{sentence(told)} {kept}"
             self._banner.say(told, self._undo, brief=not done.differing)
 
-        self._session.bulk_job(
-            tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders
-        ).then(tell)
+        project = self._session.project
+        self._session.bulk_job(tr("Changing the repeats"), delivery.change_repeats, project, leaders).then(tell)
 
     def _show_comments(self) -> None:
         self._filter_bar.kind.choose(COMMENTED)

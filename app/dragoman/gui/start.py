@@ -5,14 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QListWidget,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.keymap import Keymap
@@ -36,7 +29,7 @@ class _Entry(NamedTuple):
     @property
     def details(self) -> str:
         job = self.project.job
-        words = self.tally and tr("{count:# word|# words}", count=self.tally.words.total())
+        words = tr("{count:# word|# words}", count=self.tally.words.total()) if self.tally else ""
         pair = f"{job.source_language} → {job.target_language}"
         return joined(self.project.client, pair, past_time(self.project.changed), words)
 
@@ -66,9 +59,7 @@ class StartScreen(QWidget):
         body = row(self._side(), recent, spacing=32)
         content = page(column(self._masthead(), body, spacing=26))
         content.setMaximumSize(1080, 760)
-        layout = row(None, content, None, margin=36)
-        layout.setStretch(1, 100)
-        self.setLayout(layout)
+        self.setLayout(row(None, content, None, margin=36, stretch=[1, 100]))
         self.setFocusProxy(self.projects)
 
     def refresh(self) -> None:
@@ -142,21 +133,17 @@ class StartScreen(QWidget):
         if (at := self.projects.currentRow()) < 0:
             return
         project = self.entries[at].project
-        removals = {
-            tr("Remove…"): removing.remove,
-            tr("Purge, with its memory and backups…"): removing.purge_project,
-        }
+        removals = [
+            (tr("Remove…"), removing.remove),
+            (tr("Purge, with its memory and backups…"), removing.purge_project),
+        ]
         if project.client:
-            removals[tr("Purge everything of this client…")] = removing.purge_client
-        pop_up(
-            self,
-            self.projects.viewport().mapToGlobal(point),
-            [(tr("Open"), lambda: self.chosen.emit(project.id))],
-            [
-                (title, partial(remove, self, self._background, project, self.refresh))
-                for title, remove in removals.items()
-            ],
-        )
+            removals.append((tr("Purge everything of this client…"), removing.purge_client))
+        entries = [
+            (title, partial(remove, self, self._background, project, self.refresh)) for title, remove in removals
+        ]
+        place = self.projects.viewport().mapToGlobal(point)
+        pop_up(self, place, [(tr("Open"), lambda: self.chosen.emit(project.id))], entries)
 
 
 class _Projects(QListWidget):

@@ -209,7 +209,7 @@ class Window(QMainWindow):
         CommandPalette(self, self.keymap).show()
 
     def show_about(self) -> None:
-        from dragoman.gui.dialogs.about import show_about
+        from dragoman.gui.dialogs.palette import show_about
 
         show_about(self, self.keymap)
 

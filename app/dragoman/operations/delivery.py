@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.delivery import problems
@@ -41,6 +42,18 @@ def pretranslate(
     return pretranslation.pretranslate(
         context.library, project, context.progress, context.notify, ids=ids, job=job, redo=redo, first=first
     )
+
+
+def models_to_offer(library: Library, job: Job, project: Project | None = None) -> list[CatalogueEntry]:
+    """Return the models that a job would download. Given a project, there are none unless it has segments to draft."""
+    from dragoman.projects.drafts.preparing import missing_models
+
+    missing = missing_models(job)
+    if not (missing and project):
+        return missing
+    from dragoman.projects.drafts.pretranslation import open_segments
+
+    return missing if any(open_segments(library, project, None)) else []
 
 
 def pretranslate_with_consent(

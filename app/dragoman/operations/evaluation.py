@@ -1,11 +1,19 @@
 """Comparing models on part of a memory, and scoring files of outputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dragoman.evaluation.results import ComparisonPlan, Evaluation, Metric
 from dragoman.operations.context import JobContext
+from dragoman.pipeline.job import EngineChoice
 from dragoman_messages.errors import DragomanError, UsageError
+
+if TYPE_CHECKING:
+    from dragoman.library.database import Library
+    from dragoman.projects.changes import Changed
+    from dragoman.projects.project import Project
 
 
 def installed_routes(source: str, target: str) -> list[tuple[str, ...]]:
@@ -54,6 +62,13 @@ def compare_models(context: JobContext, plan: ComparisonPlan) -> Evaluation:
     if stored := [name for name in plan.memories if not Path(name).is_file()]:
         check_open_to_models(context.library, stored)
     return run_comparison(plan, context.progress, context.notify)
+
+
+def use_models(library: "Library", project: "Project", models: tuple[str, ...]) -> "Changed":
+    """Have a project draft with these models from now on, whichever kind they are."""
+    from dragoman.projects.project import save_project
+
+    return save_project(library, replace(project, job=replace(project.job, engine=EngineChoice.AUTO, models=models)))
 
 
 def score_files(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.operations.context import JobContext
 from dragoman_messages.message import Message
+from dragoman_messages.progress import Notify
 from dragoman_models.catalogue import CatalogueEntry, Model, ModelKind
 from dragoman_models.installed import InstalledModel, remove
 
@@ -87,6 +88,23 @@ def describe_hardware(context: JobContext) -> Message:
     if cards := [Message("models.card", name=gpu.name, gigabytes=gpu.memory >> 30) for gpu in hardware.gpus()]:
         return Message("models.hardware-cards", cards=cards)
     return Message("models.hardware-processor", cores=cores, gigabytes=gigabytes)
+
+
+def save_server(address: str, model: str, key: str | None, notify: Notify) -> bool:
+    """Store a model server without calling it, and return whether it has changed.
+
+    No address turns the server off, and a key of None keeps the stored one.
+    """
+    from dragoman.pipeline.server import store_server, stored_server
+
+    server, stored = None, stored_server()
+    if address.strip():
+        from dragoman_engines.llm.server import Server
+
+        server = Server(address.strip(), model.strip(), (key or "").strip(), stored.style if stored else "")
+        str(server)  # refuses what is no address
+    store_server(server, notify, keep_key=key is None)
+    return server != stored
 
 
 def turn_on_server(context: JobContext, server: "Server") -> None:

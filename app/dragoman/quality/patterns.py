@@ -87,10 +87,10 @@ def saved_patterns() -> list[Pattern]:
     raise DragomanError("quality.patterns-damaged")
 
 
-def save_pattern(pattern: Pattern) -> None:
-    """Store a pattern, in place of one with the same message."""
+def save_pattern(pattern: Pattern, *, replacing: str = "") -> None:
+    """Store a pattern, in place of one with the same message, and of the one whose message is `replacing`."""
     pattern.validate()
-    _store([*(other for other in saved_patterns() if other.message != pattern.message), pattern])
+    _store([*(other for other in saved_patterns() if other.message not in (pattern.message, replacing)), pattern])
 
 
 def remove_pattern(message: str) -> None:

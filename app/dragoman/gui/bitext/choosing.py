@@ -11,7 +11,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.view import AlignmentDialog
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.choices import language_boxes
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, check_box, field, form, label, row
@@ -27,19 +27,17 @@ class NewAlignmentDialog(Dialog):
         super().__init__(parent, tr("Align past translations"), 720)
         self._background, self._keymap, self._memory = background, keymap, memory
         self.files = field(tr("Original"), hint=tr("A document")), field(tr("Translation"), hint=tr("In any format"))
-        self.languages = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
-        lines = [
-            (box.accessibleName(), row(box, button(tr("Choose…"), partial(self._choose, box)))) for box in self.files
-        ]
-        languages = row(
-            self.languages[0], label("→", "muted"), self.languages[1], label(tr("or detected"), "muted"), None
-        )
+        self.source, self.target = language_boxes()
+        fields = form()
+        for box in self.files:
+            fields.addRow(box.accessibleName(), row(box, button(tr("Choose…"), partial(self._choose, box))))
+        note = label(tr("or detected"), "muted")
+        fields.addRow(tr("Languages"), row(self.source, label("→", "muted"), self.target, note, None))
         self.trusting = check_box(tr("Trust these languages, whatever the texts look like"))
+        fields.addRow("", self.trusting)
         downloads = [label(_download_notice(model), "muted", wrap=True) for model in missing_companions()]
         self._aligning = self.primary(tr("Align"), self._align, closes=False)
-        self.lay_out(
-            form(*lines, (tr("Languages"), languages), ("", self.trusting)), *downloads, buttons=[self._aligning]
-        )
+        self.lay_out(fields, *downloads, buttons=[self._aligning])
         self.files[0].setFocus()
 
     def _choose(self, box: QLineEdit) -> None:
@@ -52,12 +50,12 @@ class NewAlignmentDialog(Dialog):
                 box.setFocus()
                 raise InputError(request)
         source, target = (Path(box.text().strip().strip('"')).expanduser() for box in self.files)
-        one, other = (box.tag if box.currentText().strip() else None for box in self.languages)
-        self._aligning.setEnabled(False)
-        trusting = self.trusting.isChecked()
-        job = self._background.job(
-            self, tr("Aligning"), align_documents, source, target, one, other, trust_languages=trusting
+        choices, trusting = (
+            (source, target, self.source.optional_tag, self.target.optional_tag),
+            self.trusting.isChecked(),
         )
+        self._aligning.setEnabled(False)
+        job = self._background.job(self, tr("Aligning"), align_documents, *choices, trust_languages=trusting)
         job.then(self._show).always(partial(self._aligning.setEnabled, True)).tied_to(self)
 
     def _show(self, bitext: Bitext) -> None:

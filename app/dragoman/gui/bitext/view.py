@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from dragoman.bitext.correcting import Corrections, as_lines
-from dragoman.bitext.pairs import Bitext, PairState
+from dragoman.bitext.correcting import Corrections, CorrectionStep, as_lines
+from dragoman.bitext.pairs import Bitext, PairState, SavedFiles
 from dragoman.gui.actions import ACTIONS
-from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.table import PairTable
 from dragoman.gui.dialogs import files
@@ -27,10 +26,7 @@ from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
-    from dragoman.bitext.pairs import SavedFiles
     from dragoman.memory.importing import Imported
-
-Result = TypeVar("Result")
 
 
 class _Command(NamedTuple):
@@ -56,8 +52,7 @@ class AlignmentDialog(Dialog):
         self.table.activated.connect(guarded(self, self._edit))
         self.into, self.sure_only = ValueBox[str](tr("Memory"), {}), check_box(tr("Leave out doubtful pairs"))
         self._offer_memories(memory)
-        foot = row(self.summary, self.sure_only, label(tr("Memory")), self.into)
-        foot.setStretch(0, 1)
+        foot = row(self.summary, self.sure_only, label(tr("Memory")), self.into, stretch=[1])
         saving = button(tr("Save as TMX…"), self._save_tmx), button(tr("Save to the memory"), self._save, "primary")
         saving[1].setShortcut(QKeySequence.StandardKey.Save)
         tools = row(*self._tools(), None, spacing=4)
@@ -73,14 +68,12 @@ class AlignmentDialog(Dialog):
             ask(self, tr("Save your corrections?"), question, tr("Save"), partial(self._save, closing=True), [discard])
 
     def _commands(self) -> list[_Command]:
-        table, steps = self.table, self._corrections
+        table, steps, next_unpaired = self.table, self._corrections, partial(self._next, PairState.UNPAIRED)
         return [
             _Command(tr("Confirm"), "check", "confirm", self._confirm),
             _Command(tr("Next doubtful"), "help-circle-outline", "next_risky", partial(self._next, PairState.DOUBTFUL)),
             _Command(tr("Previous doubtful"), "", "previous_risky", partial(self._next, PairState.DOUBTFUL, -1)),
-            _Command(
-                tr("Next unpaired"), "link-variant-off", "next_unconfirmed", partial(self._next, PairState.UNPAIRED)
-            ),
+            _Command(tr("Next unpaired"), "link-variant-off", "next_unconfirmed", next_unpaired),
             _Command(tr("Join"), "arrow-collapse-vertical", "merge", lambda: steps.join(table.selected)),
             _Command(tr("Split"), "arrow-split-horizontal", "split", lambda: steps.split(table.at)),
             _Command(tr("Move up"), "arrow-up", "Alt+Up", lambda: steps.move_up(table.at, table.side), False),
@@ -146,26 +139,23 @@ class AlignmentDialog(Dialog):
         self.into.offer({new: tr("A new one, {name}", name=new)} | names, chosen)
 
     def _save(self, *, closing: bool = False) -> None:
-        name = self.into.value
+        name, sure_only = self.into.value, self.sure_only.isChecked()
+        bitext, latest = self._snapshot()
 
         def tell(done: "Imported") -> None:
+            self._saved = latest
             self._offer_memories(name)
-            counts = {"added": done.added, "duplicates": done.duplicates}
-            self.banner.say(
-                tr("Saved in {name}: {added:,} added, {duplicates:,} already there", name=name, **counts), brief=True
-            )
+            values = {"name": name, "added": done.added, "duplicates": done.duplicates}
+            self.banner.say(tr("Saved in {name}: {added:,} added, {duplicates:,} already there", **values), brief=True)
             self.saved.emit(name)
             if closing:
                 self.reject()
 
-        sure_only = self.sure_only.isChecked()
-        job = self._background.job(
-            self, tr("Saving"), save_pairs_to_memory, self._snapshot(), name, sure_only=sure_only
-        )
-        self._follow_saving(job, tell)
+        self._background.job(self, tr("Saving"), save_pairs_to_memory, bitext, name, sure_only=sure_only).then(tell)
 
     def _save_tmx(self) -> None:
-        def tell(saved: "SavedFiles") -> None:
+        def tell(saved: SavedFiles) -> None:
+            self._saved = latest
             if saved.doubtful_path:
                 told = tr(
                     "Saved {count:# pair|# pairs} in {path}, "
@@ -181,20 +171,10 @@ class AlignmentDialog(Dialog):
 
         name, sure_only = f"{Path(self.bitext.names[1]).stem}.tmx", self.sure_only.isChecked()
         if path := files.choose_new_file(self, tr("Save the pairs"), name, tr("TMX (*.tmx)")):
-            job = self._background.job(
-                self, tr("Saving"), save_pairs_as_tmx, self._snapshot(), path, sure_only=sure_only, replace=True
-            )
-            self._follow_saving(job, tell)
+            bitext, latest = self._snapshot()
+            save = partial(save_pairs_as_tmx, sure_only=sure_only, replace=True)
+            self._background.job(self, tr("Saving"), save, bitext, path).then(tell)
 
-    def _snapshot(self) -> Bitext:
-        """Copy the pairs, as correcting may go on while they are saved."""
-        return replace(self.bitext, pairs=[*self.bitext.pairs])
-
-    def _follow_saving(self, job: BackgroundJob[Result], tell: Callable[[Result], object]) -> None:
-        latest = self._corrections.latest
-
-        def finish(result: Result) -> None:
-            self._saved = latest
-            tell(result)
-
-        job.then(finish)
+    def _snapshot(self) -> tuple[Bitext, CorrectionStep | None]:
+        """Return a copy of the pairs and the latest correction in it, as correcting may go on while they are saved."""
+        return replace(self.bitext, pairs=[*self.bitext.pairs]), self._corrections.latest

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, InputError, ask_text
+from dragoman.gui.dialogs.base import Dialog, ask_text
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import ValueBox, field, label, row, shrinkable
-from dragoman.library.user_data import PRICE, RATES
+from dragoman.library.user_data import PRICE
 from dragoman.operations.reports import analyse_project, save_analysis
 from dragoman.projects.project import Project
 from dragoman.projects.reports.analysis import Analysis, combined
-from dragoman.projects.reports.bands import Band, Price, parse_price, saved_rates
+from dragoman.projects.reports.bands import Band, Price, parse_price, parse_rate, save_rates, saved_rates
 from dragoman_messages.errors import DragomanError
 
 
@@ -28,30 +28,21 @@ class AnalysisDialog(Dialog):
         super().__init__(parent, tr("Analysis and quote"), 980, 610)
         self._background, self._project, self._rates = background, project, saved_rates()
         self._analyses: list[Analysis] = []
-        self._shown: list[Analysis] = []
-        widths = {
-            tr("Band"): 0,
-            tr("Segments"): -92,
-            tr("Words"): -80,
-            tr("Characters"): -100,
-            tr("Rate %"): -76,
-            tr("Weighted words"): -130,
-        }
+        counts = {tr("Band"): 0, tr("Segments"): -92, tr("Words"): -80, tr("Characters"): -100}
+        widths = counts | {tr("Rate %"): -76, tr("Weighted words"): -130}
         self.table = ReadOnlyTable(tr("Words by match band"), widths, self._ask_rate)
         self._chart = _Chart(self.table)
-        self.file: ValueBox[int] = ValueBox(tr("Document"), {})
+        self.file: ValueBox[int] = ValueBox(tr("Document"), {})  # 0 is all of them
         self.file.currentIndexChanged.connect(lambda: self._show())
         self.summary = label(tr("Counting…"), "strong")
         self.price = field(tr("Price of a new word"), PRICE.get(), tr("Such as 0.12 EUR"))
         self.price.setMaximumWidth(150)
         self.price.textChanged.connect(lambda: self._show_quote())
         self.quote = shrinkable(label(role="strong"))
-        pricing = row(label(tr("Price of a new word")), self.price, self.quote, spacing=12)
-        pricing.setStretch(2, 1)
+        pricing = row(label(tr("Price of a new word")), self.price, self.quote, spacing=12, stretch=[0, 0, 1])
         self._save = self.primary(tr("Save as a spreadsheet…"), self._save_sheet, closes=False)
         self._save.setEnabled(False)
-        body = row(self.table, self._chart, spacing=16)
-        body.setStretch(0, 1)
+        body = row(self.table, self._chart, spacing=16, stretch=[1])
         advice = tr("Against the memories as they are now. Enter or a double click changes a band's rate.")
         heading = row(self.summary, None, self.file)
         self.lay_out(heading, body, label(advice, "muted"), pricing, buttons=[self._save], leave=tr("Close"))
@@ -59,22 +50,18 @@ class AnalysisDialog(Dialog):
         background.job(self, tr("Analysis"), analyse_project, project).then(self._take).tied_to(self)
 
     def _take(self, analyses: list[Analysis]) -> None:
-        self._analyses = analyses
-        self._shown = [combined(analyses), *analyses]
-        self.file.offer({at: worded(each.name) for at, each in enumerate(self._shown)})
+        self._analyses = [combined(analyses), *analyses]
+        self.file.offer({at: worded(each.name) for at, each in enumerate(self._analyses)})
         self.file.setVisible(len(analyses) > 1)
         self._save.setEnabled(True)
         self._show()
 
     def _show(self) -> None:
-        analysis = self._shown[self.file.value]
-        lines = analysis.table(self._rates)
-        self.table.fill_with([[_figure(cell) for cell in line] for line in lines])
-        words, weighted = analysis.total.words, _figure(analysis.weighted(self._rates))
+        analysis, rates = self._analyses[self.file.value], self._rates
+        self.table.fill_with([list(map(_figure, line)) for line in analysis.table(rates)])
+        words, weighted = analysis.total.words, _figure(analysis.weighted(rates))
         self.summary.setText(tr("{words:# word|# words}, {weighted} weighted", words=words, weighted=weighted))
-        self._chart.bars = [
-            (count.words, analysis.weighted(self._rates, band)) for band, count in analysis.bands.items()
-        ]
+        self._chart.bars = [(count.words, analysis.weighted(rates, band)) for band, count in analysis.bands.items()]
         self._chart.update()
         self._show_quote()
 
@@ -86,8 +73,8 @@ class AnalysisDialog(Dialog):
         self.quote.clear()
         # A price that is half typed is no mistake yet.
         with suppress(DragomanError):
-            if (price := self._price) and self._shown:
-                self.quote.setText(worded(price.quote(self._shown[self.file.value].weighted(self._rates))))
+            if (price := self._price) and self._analyses:
+                self.quote.setText(worded(price.quote(self._analyses[self.file.value].weighted(self._rates))))
 
     def done(self, result: int) -> None:
         if self.price.isModified():
@@ -102,24 +89,16 @@ class AnalysisDialog(Dialog):
             ask_text(self, title, tr("Per cent of a new word"), tr("Set"), partial(self._set_rate, band), now)
 
     def _set_rate(self, band: Band, typed: str) -> None:
-        written = typed.replace(",", ".").strip("% ")
-        if not written.replace(".", "", 1).isdecimal():
-            raise InputError(tr("Give a percentage, such as 60"))
-        self._rates[band] = float(written)
-        RATES.set({band.value: rate for band, rate in self._rates.items()})
+        self._rates[band] = parse_rate(typed)
+        save_rates(self._rates)
         self._show()
 
     def _save_sheet(self) -> None:
         name, price = tr("{project} analysis", project=self._project.name) + ".xlsx", self._price
-        files.save_as(
-            self,
-            tr("Save the analysis"),
-            name,
-            tr("Excel workbooks (*.xlsx)"),
-            lambda path: self._background.job(
-                self, tr("Saving"), save_analysis, self._analyses, self._rates, price, path, replace=True
-            ),
-        )
+        if path := files.choose_new_file(self, tr("Save the analysis"), name, tr("Excel workbooks (*.xlsx)")):
+            figures = self._analyses[1:], self._rates, price
+            job = self._background.job(self, tr("Saving"), save_analysis, *figures, path, replace=True)
+            job.then(lambda _: self.say_saved(path))
 
 
 class _Chart(QWidget):

@@ -11,10 +11,10 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.removing import FormerProjectsDialog
-from dragoman.gui.dialogs.tables import ReadOnlyTable
+from dragoman.gui.dialogs.tables import Cells, ValueTable
 from dragoman.gui.language import past_time, tr
 from dragoman.gui.widgets import button, label, row
-from dragoman.library.backups import Occasion, list_backups
+from dragoman.library.backups import Backup, Occasion, list_backups
 from dragoman.operations.library import back_up, copy_library, restore
 from dragoman_models.catalogue import readable_size
 from dragoman_models.folders import home_folder
@@ -35,38 +35,31 @@ class BackupsDialog(Dialog):
         """`close_project` closes the open project, and returns whether it could."""
         super().__init__(parent, tr("Backups"), 720, 460)
         self._background, self._close_project = background, close_project
-        self._paths: list[Path] = []
-        self.table = ReadOnlyTable(
-            tr("Backups"),
-            {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100},
-            lambda at: self._restore(self._paths[at]),
-        )
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
-        where = label(
-            tr(
-                "Projects, memories, glossaries and word lists are backed up every four hours in {folder}.",
-                folder=home_folder(),
-            ),
-            "muted",
-            wrap=True,
+        widths = {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100}
+        self.table: ValueTable[Backup] = ValueTable(tr("Backups"), widths, lambda backup: self._restore(backup.path))
+        where = tr(
+            "Projects, memories, glossaries and word lists are backed up every four hours in {folder}.",
+            folder=home_folder(),
         )
         making = button(tr("Back up now"), self._back_up), button(tr("Save a copy elsewhere…"), self._copy)
         restoring = (
             button(tr("Restore a copy…"), lambda: self._restore(files.choose_file(self, tr("Restore a copy"), _KINDS))),
-            button(tr("Restore…"), lambda: self._restore(next((self._paths[at] for at in self.table.selected), None))),
+            button(tr("Restore…"), lambda: self._restore(self.table.chosen.path if self.table.chosen else None)),
         )
         former = button(tr("Former projects…"), self._show_former)
-        self.lay_out(where, self.table, row(*making, None, *restoring), buttons=[former], leave=tr("Close"))
+        body = label(where, "muted", wrap=True), self.table, row(*making, None, *restoring)
+        self.lay_out(*body, buttons=[former], leave=tr("Close"))
         self._read()
 
     def _read(self) -> None:
-        backups = list_backups(home_folder())
-        self._paths = [each.path for each in backups]
-        lines = [
-            (past_time(each.made.timestamp()), _OCCASIONS[each.occasion], readable_size(each.path.stat().st_size))
-            for each in backups
-        ]
-        self.table.fill_with(lines, tr("There is no backup yet."))
+        def cells(backup: Backup) -> Cells:
+            return (
+                past_time(backup.made.timestamp()),
+                _OCCASIONS[backup.occasion],
+                readable_size(backup.path.stat().st_size),
+            )
+
+        self.table.offer(list_backups(home_folder()), cells, tr("There is no backup yet."))
 
     def _show_former(self) -> None:
         dialog = FormerProjectsDialog(self, self._background)
@@ -78,13 +71,10 @@ class BackupsDialog(Dialog):
         self._background.job(self, tr("Backing up"), back_up).always(self._read)
 
     def _copy(self) -> None:
-        files.save_as(
-            self,
-            tr("Save a copy of the library"),
-            tr("Dragoman library") + ".sqlite",
-            _KINDS,
-            lambda path: self._background.job(self, tr("Saving"), copy_library, path, replace=True),
-        )
+        name = tr("Dragoman library") + ".sqlite"
+        if path := files.choose_new_file(self, tr("Save a copy of the library"), name, _KINDS):
+            job = self._background.job(self, tr("Saving"), copy_library, path, replace=True)
+            job.then(lambda _: self.say_saved(path))
 
     def _restore(self, backup: Path | None) -> None:
         if backup:
@@ -95,9 +85,6 @@ class BackupsDialog(Dialog):
         if not self._close_project() or self._background.running:
             raise InputError(tr("Work is still going on. Restore the backup when it has ended."))
         self._background.close()
-        job = (
-            self._background.job(self, tr("Restoring"), restore, backup)
-            .always(self._read)
-            .always(self.library_changed.emit)
-        )
+        job = self._background.job(self, tr("Restoring"), restore, backup)
+        job.always(self._read).always(self.library_changed.emit)
         job.then(lambda _: self.banner.say(tr("The backup is restored")))

@@ -1,9 +1,11 @@
 """What every dialog has, and the small ones. None blocks the window's events, so typing is saved and jobs go on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QTabWidget, QWidget
 
 from dragoman.gui.background.jobs import JobBar
 from dragoman.gui.language import tr
@@ -39,11 +41,8 @@ class Dialog(QDialog):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if (
-            event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show)
-            and self._fits_content
-            and (layout := self.layout())
-        ):
+        is_laid_out = event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show)
+        if is_laid_out and self._fits_content and (layout := self.layout()):
             # Wrapped lines come and go, and Qt makes room only for their narrowest form.
             self.setFixedHeight(layout.totalHeightForWidth(self.width()))
         return handled
@@ -54,9 +53,7 @@ class Dialog(QDialog):
         inside = column(heading, *body, margin=18, spacing=12)
         foot = row(self.job_bar, None, button(leave or tr("Cancel"), self.reject), *buttons)
         foot.setContentsMargins(18, 8, 18, 16)
-        layout = column(inside, self.banner, foot, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(inside, self.banner, foot, spacing=0, stretch=[1]))
 
     def primary(self, text: str, act: Callable[[], object], *, closes: bool = True) -> QPushButton:
         """Make the button that Enter presses. The dialog stays open if `act` fails."""
@@ -71,33 +68,40 @@ class Dialog(QDialog):
         made.setDefault(True)
         return made
 
+    def say_saved(self, path: Path) -> None:
+        self.banner.say(tr("Saved {path}", path=path), brief=True)
+
+
+def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
+    made = QTabWidget()
+    made.setAccessibleName(name)
+    for title, page in pages.items():
+        page.setContentsMargins(0, 14, 0, 0)
+        made.addTab(page, title)
+    return made
+
 
 def ask(
     parent: QWidget, title: str, question: str, verb: str, act: Callable[[], object], others: Sequence[Offer] = ()
-) -> Dialog:
+) -> None:
     """Ask a question. The button `verb` runs `act`, and `others` are further answers."""
     dialog = Dialog(parent, title, 440)
 
-    def closing(then: Callable[[], object]) -> Callable[[], None]:
-        def run() -> None:
-            dialog.accept()
-            then()
+    def answer(then: Callable[[], object]) -> None:
+        dialog.accept()
+        then()
 
-        return run
-
-    main = dialog.primary(verb, closing(act), closes=False)
-    dialog.lay_out(
-        label(question, wrap=True), buttons=[*(button(each.title, closing(each.take)) for each in others), main]
-    )
+    main = dialog.primary(verb, partial(answer, act), closes=False)
+    buttons = [button(each.title, partial(answer, each.take)) for each in others]
+    dialog.lay_out(label(question, wrap=True), buttons=[*buttons, main])
     main.setFocus()
     dialog.open()
-    return dialog
 
 
 def ask_text(parent: QWidget, title: str, name: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
     """Ask for one line of text, and give it to `act`."""
     dialog, typed = Dialog(parent, title, 380), field(name, text)
-    dialog.lay_out(form((name, typed)), buttons=[dialog.primary(verb, lambda: act(typed.text()))])
+    dialog.lay_out(form(typed), buttons=[dialog.primary(verb, lambda: act(typed.text()))])
     typed.selectAll()
     typed.setFocus()
     dialog.open()

@@ -29,23 +29,19 @@ FORMALITIES = {
     Formality.FORMAL: tr("Formal (Sie, vous, usted)"),
     Formality.INFORMAL: tr("Informal (du, tu, tú)"),
 }
-_REQUESTS = {
-    tr("Source language"): tr("Choose the source language"),
-    tr("Target language"): tr("Choose the target language"),
-}
 _VARIANTS = "de-AT de-CH en-GB en-US es-419 es-ES es-MX fr-BE fr-CA fr-CH nl-BE pt-BR pt-PT sr-Latn zh-Hans zh-Hant"
 
 
 class LanguageBox(QComboBox):
-    """A field that takes a language's name or code, in any usual spelling."""
+    """A field that takes a language's name or code, in any usual spelling. `request` asks for it if it is empty."""
 
-    def __init__(self, name: str, tag: str | None = None) -> None:
+    def __init__(self, name: str, tag: str | None = None, request: str = "") -> None:
         super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=14)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setMaximumWidth(400)
-        self._tags = dict(_languages())
+        self._tags, self._request = dict(_languages()), request or tr("Choose the language")
         self.addItems(list(self._tags))
         if completer := self.completer():
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
@@ -77,9 +73,13 @@ class LanguageBox(QComboBox):
         """The language's tag. Reading it fails, and puts the cursor here, if the text names no language."""
         if not self.currentText().strip():
             self.setFocus()
-            raise InputError(_REQUESTS.get(self.accessibleName(), tr("Choose the language")))
+            raise InputError(self._request)
         self._complete()
         return self.known or parse_language(self.currentText())
+
+    @property
+    def optional_tag(self) -> str | None:
+        return self.tag if self.currentText().strip() else None
 
     def _complete(self) -> None:
         """Complete the first letters of a name, if they fit only one language."""
@@ -87,6 +87,16 @@ class LanguageBox(QComboBox):
         names = sorted(name for name in self._tags if name.casefold().startswith(typed))
         if names and not self.known and all(name.startswith(names[0]) for name in names):
             self.choose(self._tags[names[0]])
+
+
+def language_boxes(target: str | None = None) -> tuple[LanguageBox, LanguageBox]:
+    source_box = LanguageBox(tr("Source language"), None, tr("Choose the source language"))
+    return source_box, LanguageBox(tr("Target language"), target, tr("Choose the target language"))
+
+
+def with_arrow(pair: Iterable[str]) -> str:
+    """Name a source and a target language."""
+    return " → ".join(map(language_name, pair))
 
 
 def client_box(library: Library, client: str = "") -> QComboBox:

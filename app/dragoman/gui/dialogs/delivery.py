@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -28,9 +27,6 @@ from dragoman.projects.project import folder_of, keep_folder
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
 
-if TYPE_CHECKING:
-    from dragoman.projects.delivery.problems import Problems
-
 
 class DeliveryDialog(Dialog):
     segment_chosen = Signal(int)
@@ -40,39 +36,29 @@ class DeliveryDialog(Dialog):
         self._background, self._session, self._segments = background, session, segments
         documents = session.documents.values()
         self.summary = label(tr("Checking every segment…"), "strong", wrap=True)
-        self.problems = ReadOnlyTable(
-            tr("Segments to look at"),
-            {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0},
-            self._jump,
-        )
-        everything: dict[ProjectDocument | None, str] = {None: tr("All documents")}
-        self.document = ValueBox(
-            tr("Documents"), everything | {each: each.name for each in documents if len(documents) > 1}
-        )
+        widths = {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0}
+        self.problems = ReadOnlyTable(tr("Segments to look at"), widths, self._jump)
+        names: dict[ProjectDocument | None, str] = {each: each.name for each in documents if len(documents) > 1}
+        self.document = ValueBox(tr("Documents"), {None: tr("All documents"), **names})
         self.document.currentIndexChanged.connect(lambda: self._check())
         self.folder = field(tr("Folder"), str(folder_of(session.project) or ""), tr("Choose a folder"))
         self.with_tmx = check_box(tr("A TMX of this job's confirmed segments"))
         self.unpacked = check_box(tr("The files alone, not as a return package"))
         self.replace = check_box(tr("Replace files of the same name"))
-        self.unpacked.setVisible(False)
         options = row(self.with_tmx, self.replace, self.unpacked, None, spacing=20)
         fields = form((tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))), ("", options))
         if len(documents) > 1:
             fields.insertRow(0, tr("Deliver"), self.document)
-        note = label(
-            tr("Enter or a double click goes to a segment. Only comments for the client leave with the file."), "muted"
-        )
+        note = tr("Enter or a double click goes to a segment. Only comments for the client leave with the file.")
         self.go = self.primary(tr("Deliver"), self._export)
-        self.lay_out(self.summary, self.problems, note, fields, buttons=[self.go])
+        self.lay_out(self.summary, self.problems, label(note, "muted"), fields, buttons=[self.go])
         self.unpacked.setVisible(any(each.package for each in documents))
         self._check()
 
     def _check(self) -> None:
         self.go.setEnabled(False)
-        document = self.document.value
-        job = self._background.job(
-            self, tr("Checking"), delivery.check_project, self._session.project, document.id if document else None
-        )
+        document_id = self.document.value.id if self.document.value else None
+        job = self._background.job(self, tr("Checking"), delivery.check_project, self._session.project, document_id)
         job.then(self._show).always(lambda: self.go.setEnabled(True)).tied_to(self)
 
     def _show(self, found: Problems) -> None:
@@ -84,9 +70,8 @@ class DeliveryDialog(Dialog):
         )
         lines = [worded(line) for line in (*found.unwritable, counts) if line]
         self.summary.setText("\n".join(lines) or tr("Every segment is confirmed, and no check objects."))
-        self.problems.fill(
-            found.ids, self._load, tr("No segment is at fault.") if lines else tr("Nothing is left to do.")
-        )
+        when_empty = tr("No segment is at fault.") if lines else tr("Nothing is left to do.")
+        self.problems.fill(found.ids, self._load, when_empty)
         self.go.setText(tr("Deliver anyway") if lines else tr("Deliver"))
         self.go.setFocus()
 
@@ -116,15 +101,8 @@ class DeliveryDialog(Dialog):
         if self.with_tmx.isChecked():
             kinds.append(ExportKind.TMX)
         documents = [self.document.value] if self.document.value else None
-        export(
-            self.parentWidget() or self,
-            self._background,
-            self._session,
-            kinds,
-            folder,
-            documents,
-            self.replace.isChecked(),
-        )
+        window, replace = self.parentWidget() or self, self.replace.isChecked()
+        export(window, self._background, self._session, kinds, folder, documents, replace)
         keep_folder(self._session.project, folder)
 
 
@@ -144,9 +122,10 @@ def export(
         if isValid(session) and not session.save():
             raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
         banner.clear()
-        background.job(
+        job = background.job(
             window, tr("Exporting"), delivery.export, project, folder, kinds, documents, replace=replace
-        ).then(tell)
+        )
+        job.then(tell)
 
     def tell(exported: Exported) -> None:
         if written := [outcome.name for outcome in exported.outcomes if isinstance(outcome, Path)]:
@@ -156,14 +135,12 @@ def export(
             else:
                 saved = tr("Saved {names} in {folder}", names=names, folder=folder)
             banner.say(
-                saved, Offer(tr("Show the folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
+                saved, Offer(tr("Show the folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder)))
             )
+        again = Offer(tr("Replace it"), partial(start, True))
         for outcome in exported.outcomes:
             if isinstance(outcome, DragomanError):
-                again = (
-                    Offer(tr("Replace it"), partial(start, True)) if outcome.code == "formats.output-exists" else None
-                )
-                banner.say(outcome.message, again, failure=True)
+                banner.say(outcome.message, again if outcome.code == "formats.output-exists" else None, failure=True)
 
     folder.mkdir(parents=True, exist_ok=True)
     files.note_folder(folder)

@@ -14,9 +14,8 @@ from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, check_box, form, label
-from dragoman.library.database import Library
+from dragoman.operations.delivery import models_to_offer
 from dragoman.pipeline.job import EngineChoice, Job, Policy
-from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project, save_project
 from dragoman_models.catalogue import ENCODER, CatalogueEntry, readable_size
@@ -41,18 +40,16 @@ class ModelOffer(QLabel):
     """Shows what a job would download. Only what has been shown here is ever fetched."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.entries: list[CatalogueEntry] = []
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setWordWrap(True)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("role", "muted")
+        self.entries: list[CatalogueEntry] = []
 
     def consider(self, background: Background, job: Job | None, project: Project | None = None) -> None:
         """Offer the models that the job lacks. Given a project, offer none unless it has segments to draft."""
         self._show([])
-        background.forget_query(self, _missing)
+        background.forget_query(self, models_to_offer)
         if job:
-            background.query(self, _missing, job, project).then(self._show)
+            background.query(self, models_to_offer, job, project).then(self._show)
 
     def _show(self, entries: list[CatalogueEntry]) -> None:
         self.entries = entries
@@ -77,17 +74,13 @@ class PretranslationDialog(Dialog):
             scopes["document"] = tr("This document")
         self.scope = ValueBox(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")
         engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
-        self.engine, self.preset = (
-            ValueBox(tr("From"), engines, job.engine),
-            ValueBox(tr("Preset"), PRESETS, job.preset),
-        )
+        self.engine = ValueBox(tr("From"), engines, job.engine)
+        self.preset = ValueBox(tr("Preset"), PRESETS, job.preset)
         self.redo, self.offer = check_box(tr("Also replace drafts that nobody has touched")), ModelOffer()
         self.correcting = check_box(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
         self.redo.toggled.connect(lambda: self._consider())
-        fields = form((tr("Segments"), self.scope), (tr("From"), self.engine), (tr("Preset"), self.preset))
-        fields.addRow("", self.redo)
-        fields.addRow("", self.correcting)
+        fields = form(self.scope, self.engine, self.preset, self.redo, self.correcting)
         advice = label(tr("You can go on typing meanwhile. What you have typed is never replaced."), "muted", wrap=True)
         self.lay_out(fields, advice, self.offer, buttons=[self.primary(tr("Pre-translate"), self._start)])
         self._consider()
@@ -119,12 +112,3 @@ def _described(model: CatalogueEntry) -> str:
     if model.id == ENCODER:
         return tr("{name}, for tags and risk: {size}, licence {licence}", **values)
     return tr("{name}, to translate: {size}, licence {licence}", **values)
-
-
-def _missing(library: Library, job: Job, project: Project | None) -> list[CatalogueEntry]:
-    missing = missing_models(job)
-    if not (missing and project):
-        return missing
-    from dragoman.projects.drafts.pretranslation import open_segments
-
-    return missing if any(open_segments(library, project, None)) else []

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -12,23 +11,18 @@ from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
+from dragoman.gui.dialogs.choices import with_arrow
 from dragoman.gui.dialogs.evaluation_results import EvaluationResults
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import language_name, tr
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, check_box, column, label, page, row
-from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
-from dragoman.operations.evaluation import compare_models, installed_routes, save_evaluation, score_files
+from dragoman.operations.evaluation import compare_models, installed_routes, save_evaluation, score_files, use_models
 from dragoman.operations.models import install_model, missing_companions
-from dragoman.pipeline.job import EngineChoice, Job, Policy
-from dragoman.projects.project import save_project
+from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
 from dragoman_models.catalogue import readable_size
 from dragoman_models.languages import same_language
-
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QCheckBox
-
 
 Names = tuple[str, ...]
 _SIZES = (50, 100, DEFAULT_SIZE, 500, 1000)
@@ -38,14 +32,13 @@ class EvaluationDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, session: Session | None) -> None:
         super().__init__(parent, tr("Which engine suits this client?"), 1280, 700)
         self._background, self._session = background, session
-        self._evaluation: Evaluation | None = None
         self.routes: dict[Names, QCheckBox] = {}
         self.results = EvaluationResults()
         self.compare = self.primary(tr("Compare"), self._compare, closes=False)
         self._score = button(tr("Score files of outputs…"), self._score_files)
         self._save, self.use = button(tr("Save the report…"), self._save_report), button("", self._use)
         self.lay_out(row(self._choices(), self.results, spacing=20), buttons=[self._save, self.use], leave=tr("Close"))
-        self.results.table.selectionModel().selectionChanged.connect(self._enable)
+        self.results.table.choice_changed.connect(self._enable)
         self.memory.currentIndexChanged.connect(self._offer_languages)
         self.languages.currentIndexChanged.connect(self._find_routes)
         self._enable()
@@ -65,9 +58,8 @@ class EvaluationDialog(Dialog):
         self.memory = ValueBox(tr("Memory"), memories)
         self.glossary = ValueBox(tr("Glossary"), glossaries)
         self.languages: ValueBox[tuple[str, str]] = ValueBox(tr("Languages"), {})
-        self.sample = ValueBox(
-            tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, DEFAULT_SIZE
-        )
+        sizes = {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}
+        self.sample = ValueBox(tr("Hold out"), sizes, DEFAULT_SIZE)
         self._ticks, self._no_models = column(spacing=4), label(role="muted", wrap=True)
         boxes = self.memory, self.languages, self.glossary, self.sample
         fields = [column(label(box.accessibleName(), "muted"), box, spacing=2) for box in boxes]
@@ -83,14 +75,15 @@ class EvaluationDialog(Dialog):
             pairs = [(self._session.project.job.source_language, self._session.project.job.target_language)]
         else:
             pairs += [(target, source) for source, target in pairs]
-        self.languages.offer({pair: " → ".join(map(language_name, pair)) for pair in pairs})
+        self.languages.offer({pair: with_arrow(pair) for pair in pairs})
         self._find_routes()
 
     def _find_routes(self) -> None:
         self._offer_routes([], "" if self.languages.count() else tr("Choose a memory that has translations in it."))
         if self.languages.count():
             take = partial(self._offer_routes, when_none=tr("None is installed for them. See Library > Models."))
-            self._background.query(self, _routes, *self.languages.value).then(take)
+            pair = self.languages.value
+            self._background.query(self, lambda _: installed_routes(*pair)).then(take, topic=installed_routes)
 
     def _offer_routes(self, routes: list[Names], when_none: str) -> None:
         for box in self.routes.values():
@@ -99,7 +92,7 @@ class EvaluationDialog(Dialog):
         self.routes = {}
         before: QWidget = self.sample
         for models in routes if self.languages.count() else ():
-            box = self.routes[models] = tick(_short(models), True)
+            box = self.routes[models] = check_box(_short(models), True)
             self._ticks.addWidget(box)
             self.setTabOrder(before, box)
             before = box
@@ -146,54 +139,46 @@ class EvaluationDialog(Dialog):
         self._score.setEnabled(allowed)
 
     def _take(self, evaluation: Evaluation) -> None:
-        self._evaluation = evaluation
         self.results.show_evaluation(evaluation)
         self._enable()
 
     @property
     def _chosen(self) -> Names:
         """The models of the chosen row, if they translate the open project's languages."""
-        if not (self._evaluation and self._session and self.results.table.selected):
+        evaluation, chosen = self.results.evaluation, self.results.table.chosen
+        if not (evaluation and chosen and self._session):
             return ()
         job = self._session.project.job
-        fits = all(map(same_language, self._evaluation.languages, (job.source_language, job.target_language)))
-        return self._evaluation.ranking[self.results.table.selected[0]].system.models if fits else ()
+        fits = all(map(same_language, evaluation.languages, (job.source_language, job.target_language)))
+        return chosen.system.models if fits else ()
 
     def _enable(self) -> None:
-        self._save.setEnabled(bool(self._evaluation))
+        self._save.setEnabled(bool(self.results.evaluation))
         models = self._chosen
         self.use.setVisible(bool(models))
         self.use.setText(tr("Use {models} for this project", models=_short(models)).replace("&", "&&"))
 
     def _use(self) -> None:
         assert self._session
-        project = self._session.project
-        # With a model named, that model drafts, whichever kind it is.
-        job = replace(project.job, engine=EngineChoice.AUTO, models=self._chosen)
-        self._session.do(save_project, replace(project, job=job))
-        if job.policy is Policy.NO_MACHINE:
+        project, models = self._session.project, self._chosen
+        self._session.do(use_models, project, models)
+        if project.job.policy is Policy.NO_MACHINE:
             told = tr(
                 "The project drafts with {models: and } from now on, once its brief allows machine translation",
-                models=job.models,
+                models=models,
             )
         else:
-            told = tr("The project drafts with {models: and } from now on", models=job.models)
+            told = tr("The project drafts with {models: and } from now on", models=models)
         self.banner.say(told)
 
     def _save_report(self) -> None:
-        if evaluation := self._evaluation:
-            files.save_as(
-                self,
-                tr("Save the report"),
-                tr("Comparison") + ".html",
-                tr("Web pages (*.html);;JSON Lines (*.jsonl)"),
-                lambda path: self._background.job(self, tr("Saving"), save_evaluation, evaluation, path, replace=True),
-            )
+        evaluation, kinds = self.results.evaluation, tr("Web pages (*.html);;JSON Lines (*.jsonl)")
+        if evaluation and (
+            path := files.choose_new_file(self, tr("Save the report"), tr("Comparison") + ".html", kinds)
+        ):
+            job = self._background.job(self, tr("Saving"), save_evaluation, evaluation, path, replace=True)
+            job.then(lambda _: self.say_saved(path))
 
 
 def _short(models: Names) -> str:
     return " + ".join(model.rpartition("/")[2] for model in models)
-
-
-def _routes(library: Library, source: str, target: str) -> list[Names]:
-    return installed_routes(source, target)

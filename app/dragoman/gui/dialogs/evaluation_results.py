@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
-from dragoman.evaluation.results import Evaluation, Metric
+from dragoman.evaluation.results import Evaluation, Metric, SystemScores
 from dragoman.gui.badges import Badge
 from dragoman.gui.cards import Card, CardList
-from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
+from dragoman.gui.dialogs.base import tabs
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable, ValueTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import ValueBox, column, label, page, row
@@ -22,58 +23,39 @@ _AT_FIRST = tr(
     "Each model translates a part of the memory that it is not shown: once by itself, and once adapted, with the rest "
     "of the memory and the glossary. Its translations are then compared with the memory's. The memory is not changed."
 )
-_FIGURES = {worded(metric.label): -96 for metric in Metric} | {tr("p"): -58, tr("Words/s"): -76, tr("Loading"): -76}
 
 
 class EvaluationResults(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._evaluation: Evaluation | None = None
+        self.evaluation: Evaluation | None = None
         self.verdict = label(_AT_FIRST, "strong", wrap=True)
         self.measure: ValueBox[Metric | None] = ValueBox(tr("Chart"), {})  # None is the speed
         self.measure.setMinimumWidth(130)
         self.measure.currentIndexChanged.connect(self._draw)
         self.chart, self._meaning, self._legend = _Chart(), label(role="muted"), label(role="muted", wrap=True)
-        self.table = ReadOnlyTable(tr("Figures"), {tr("System"): 0} | _FIGURES)
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
+        self.table: ValueTable[SystemScores] = ValueTable(tr("Figures"), {})
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.segments = ReadOnlyTable(tr("Segments"), {tr("No."): -52, tr("Reference"): 0, tr("Gap"): -52})
         self.segments.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.segments.selectionModel().selectionChanged.connect(self._show_segment)
         self.versions: CardList[None] = CardList(tr("The segment's translations"))
-        figures = column(row(self.measure, self._meaning, None), self.chart, self.table, self._legend)
-        figures.setStretch(1, 1)
+        figures = column(row(self.measure, self._meaning, None), self.chart, self.table, self._legend, stretch=[0, 1])
         advice = label(tr("Where the systems differ most comes first. Marked words are not the reference's."), "muted")
-        both = row(self.segments, self.versions, spacing=12)
-        both.setStretch(0, 2)
-        both.setStretch(1, 3)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName(tr("Results"))
-        for title, layout in {tr("Figures"): figures, tr("Segments"): column(both, advice)}.items():
-            layout.setContentsMargins(0, 10, 0, 0)
-            self.tabs.addTab(page(layout), title)
-        whole_page = column(self.verdict, self.tabs, spacing=10)
-        whole_page.setStretch(1, 1)
-        self.setLayout(whole_page)
+        both = row(self.segments, self.versions, spacing=12, stretch=[2, 3])
+        self.tabs = tabs(tr("Results"), {tr("Figures"): page(figures), tr("Segments"): page(column(both, advice))})
+        self.setLayout(column(self.verdict, self.tabs, spacing=10, stretch=[0, 1]))
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs.hide()
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self._evaluation = evaluation
+        self.evaluation = evaluation
         self.verdict.setText(worded(evaluation.verdict))
-        _, *rows = evaluation.table()
-        # The widget has every column that an evaluation can have. These are the places of this one's columns.
-        last_metric = len(Metric)
-        columns = [0, *(list(Metric).index(metric) + 1 for metric in evaluation.metrics)]
-        if len(evaluation.ranking) > 1:
-            columns.append(last_metric + 1)
-        if evaluation.is_timed:
-            columns += [last_metric + 2, last_metric + 3]
-        every_column = range(len(_FIGURES) + 1)
-        placed = (dict(zip(columns, cells, strict=True)) for cells in rows)
-        self.table.fill_with([[cells.get(at, "") for at in every_column] for cells in placed])
-        for at in every_column:
-            self.table.setColumnHidden(at, at not in columns)
+        (system, *headings), *rows = evaluation.table()
+        widths = {worded(heading): -96 if at < len(evaluation.metrics) else -72 for at, heading in enumerate(headings)}
+        self.table.set_columns({worded(system): 0} | widths)
+        self.table.values = list(evaluation.ranking)
+        self.table.fill_with(rows)
         self.table.setFixedHeight(self.table.rowHeight(0) * min(len(rows), 6) + 36)
         self.table.selectRow(evaluation.winner or 0)
         self._legend.setText(worded(evaluation.legend))
@@ -91,34 +73,33 @@ class EvaluationResults(QWidget):
         self.tabs.show()
 
     def _draw(self) -> None:
-        assert self._evaluation
         metric, bars = self.measure.value, []
-        for scores in self._evaluation.ranking:
+        for scores in self.table.values:
             system, speed = scores.system, scores.system.words_per_second or 0
             figures = scores.estimates[metric][:3] if metric else (speed, speed, speed)
             bars.append(_Bar(worded(system.label), system.adapted or not system.models, *figures))
-        self._meaning.setText(
-            worded(metric.meaning) if metric else tr("source words a second, once the model has loaded")
-        )
+        meaning = worded(metric.meaning) if metric else tr("source words a second, once the model has loaded")
+        self._meaning.setText(meaning)
         self.chart.bars = bars
         self.chart.update()
 
     def _show_segment(self) -> None:
-        if not (self._evaluation and self.segments.selected):
+        evaluation = self.evaluation
+        if not (evaluation and self.segments.selected):
             return
-        at, (source_language, target_language) = self.segments.selected[0], self._evaluation.languages
-        segment, language = self._evaluation.segments[at], target_language or "en"
-        cards = [Card([whole(segment.source, None, source_language or "en")], tr("Source"))] if segment.source else []
-        cards += [Card([whole(text, Look.STRONG, language)], tr("Reference")) for text in segment.references]
-        best = max(self._evaluation.metrics[0].sign * one.by_segment[at] for one in self._evaluation.ranking)
-        for scores in self._evaluation.ranking:
+        at, (source_language, target_language) = self.segments.selected[0], evaluation.languages
+        segment, language = evaluation.segments[at], target_language or "en"
+        cards = (
+            [Card([styled_line(segment.source, None, source_language or "en")], tr("Source"))] if segment.source else []
+        )
+        cards += [Card([styled_line(text, Look.STRONG, language)], tr("Reference")) for text in segment.references]
+        best = max(evaluation.metrics[0].sign * one.by_segment[at] for one in evaluation.ranking)
+        for scores in evaluation.ranking:
             output, score = scores.system.outputs[at], scores.by_segment[at]
             changes = differences(segment.references[0], output)
-            line = Line(
-                Text(output), language, tuple(Highlight(it.query_start, it.query_end, Look.FOUND) for it in changes)
-            )
+            marks = tuple(Highlight(change.query_start, change.query_end, Look.FOUND) for change in changes)
             badge = Badge(f"{score:.0f}", "good" if score == abs(best) else "muted")
-            cards.append(Card([line], worded(scores.system.label), badge))
+            cards.append(Card([Line(Text(output), language, marks)], worded(scores.system.label), badge))
         self.versions.fill([(card, None) for card in cards])
 
 

@@ -12,19 +12,26 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
 from dragoman.gui.background.work import Background
-from dragoman.gui.cards import CardList
+from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
-from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.choices import LanguageBox, with_arrow
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
-from dragoman.gui.dialogs.term_examples import example_card, offer_download
-from dragoman.gui.language import language_name, tr
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import ValueBox, button, column, field, label, row, shrinkable
 from dragoman.memory.store import language_pairs, list_memories
+from dragoman.operations.editor.highlights import Highlight, Line, Look
 from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
+from dragoman.text.spans import Span
+from dragoman.text.tagged import Text
+from dragoman_models.catalogue import CatalogueEntry, readable_size
+
+if TYPE_CHECKING:
+    from dragoman.glossary.extraction.translations import TermExample
+
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import TermCandidate
@@ -74,10 +81,8 @@ class ExtractionDialog(Dialog):
         self.glossary.activated.connect(guarded(self, self._take_up_glossary))
         self.table = ReadOnlyTable(tr("Candidates"), _COLUMNS, lambda _: self._choose(_Choice.ACCEPTED))
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_current())
-        self.term, self.translation = (
-            field(tr("Term"), hint=tr("Term")),
-            field(tr("Translation"), hint=tr("Translation")),
-        )
+        self.term = field(tr("Term"), hint=tr("Term"))
+        self.translation = field(tr("Translation"), hint=tr("Translation"))
         self.target = LanguageBox(tr("Language of the translations"))
         self.target.hide()
         for typed in (self.term, self.translation):
@@ -88,27 +93,16 @@ class ExtractionDialog(Dialog):
         self._add = self.primary(tr("Add the accepted terms"), self._add_accepted, closes=False)
         self._add.setDefault(False)
         accept, reject = partial(self._choose, _Choice.ACCEPTED), partial(self._choose, _Choice.REJECTED)
-        keys: dict[str, Callable[[], object]]
-        keys = {
-            "A": accept,
-            "Del": reject,
-            "R": reject,
-            "Backspace": reject,
-            "F2": self._edit,
-            "T": self._take_next_translation,
-        }
+        keys: dict[str, Callable[[], object]] = {"A": accept, "F2": self._edit, "T": self._take_next_translation}
+        keys |= dict.fromkeys(["Del", "R", "Backspace"], reject)
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self.table, guarded(self, act), context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence("Ctrl+Return"), self, self._add.click)
         choosing = row(label(tr("From")), self.texts, button(tr("Files…"), self._choose_files), None, self.limit)
-        editing = row(
-            self.term, self.translation, self.target, button(tr("Accept"), accept), button(tr("Reject"), reject)
-        )
-        body = column(self.table, editing, self.examples)
-        body.setStretch(0, 5)
-        body.setStretch(2, 3)
-        foot = row(shrinkable(label(_KEYS, "muted")), self._tally, label(tr("Glossary")), self.glossary)
-        foot.setStretch(0, 1)
+        deciding = button(tr("Accept"), accept), button(tr("Reject"), reject)
+        editing = row(self.term, self.translation, self.target, *deciding)
+        body = column(self.table, editing, self.examples, stretch=[5, 0, 3])
+        foot = row(shrinkable(label(_KEYS, "muted")), self._tally, label(tr("Glossary")), self.glossary, stretch=[1])
         self.lay_out(choosing, body, foot, buttons=[self._add], leave=tr("Close"))
         self._find()
 
@@ -145,7 +139,7 @@ class ExtractionDialog(Dialog):
                 of_memories: tr("The project's memories"),
             }
         return {None: tr("Choose a memory, or files")} | {
-            TermSources((memory.id,), *pair): f"{memory.name} ({' → '.join(map(language_name, pair))})"
+            TermSources((memory.id,), *pair): f"{memory.name} ({with_arrow(pair)})"
             for memory in list_memories(self._library)
             for pair in language_pairs(self._library, memory.id)
         }
@@ -158,12 +152,9 @@ class ExtractionDialog(Dialog):
 
     def _choose_files(self) -> None:
         if paths := files.choose_documents(self):
-            job = self._project.job if self._project else None
-            texts = (
-                TermSources(tuple(paths), job.source_language, job.target_language)
-                if job
-                else TermSources(tuple(paths))
-            )
+            texts = TermSources(tuple(paths))
+            if project := self._project:
+                texts = TermSources(tuple(paths), project.job.source_language, project.job.target_language)
             self._offered[texts] = paths[0].name if len(paths) == 1 else tr("{count:# file|# files}", count=len(paths))
             self.texts.offer(self._offered, texts)
             self._find()
@@ -178,15 +169,9 @@ class ExtractionDialog(Dialog):
             self._fill(tr("Terms come from documents, and with translations from memories."))
             return
         self.banner.clear()
-        known = [self.glossary.value] if self.glossary.value else []
+        known, limit = [self.glossary.value] if self.glossary.value else [], self.limit.value
         job = self._background.job(
-            self,
-            tr("Looking for terms"),
-            propose_terms,
-            sources,
-            known,
-            limit=self.limit.value,
-            may_download=may_download,
+            self, tr("Looking for terms"), propose_terms, sources, known, limit=limit, may_download=may_download
         )
         job.then(self._take).always(partial(self._fill, tr("No terms are shown."))).tied_to(self)
         self._fill(tr("Looking for terms…"))
@@ -262,39 +247,34 @@ class ExtractionDialog(Dialog):
             self.table.setFocus()
 
     def _add_accepted(self, then: Callable[[], object] | None = None) -> None:
-        accepted, library = self._accepted, self._library
-        if any(each.translation.strip() for each in accepted) and not self.target.known:
+        if any(each.translation.strip() for each in self._accepted) and not self.target.known:
             self.target.setFocus()
             raise InputError(tr("Choose the language of the translations"))
 
-        def add(glossary_id: int) -> None:
-            def tell(count: int) -> None:
-                for each in accepted:
-                    each.choice = _Choice.ADDED
-                self._fill()
-                name = store.get_glossary(library, glossary_id).name
-                added = tr("{count:# entry|# entries} added to {glossary}", count=count, glossary=name)
-                self.banner.say(added, brief=True)
-                if then:
-                    then()
-
-            self.glossary.offer(self._glossaries(), glossary_id)
-            pairs = [(each.term, each.translation.strip(), each.candidate.provenance) for each in accepted]
-            languages = self._language, self.target.known
-            self._background.job(self, tr("Adding terms"), accept_terms, glossary_id, pairs, *languages).then(tell)
+        def create(name: str) -> None:
+            self._add_to(store.create_glossary(self._library, name).id, then)
 
         if self.glossary.value:
-            add(self.glossary.value)
+            self._add_to(self.glossary.value, then)
         elif self._project:
-            add(written_glossary(library, self._project))
+            self._add_to(written_glossary(self._library, self._project), then)
         else:
-            ask_text(
-                self,
-                tr("New glossary"),
-                tr("Name"),
-                tr("Create"),
-                lambda name: add(store.create_glossary(library, name).id),
-            )
+            ask_text(self, tr("New glossary"), tr("Name"), tr("Create"), create)
+
+    def _add_to(self, glossary_id: int, then: Callable[[], object] | None) -> None:
+        def tell(count: int) -> None:
+            for each in accepted:
+                each.choice = _Choice.ADDED
+            self._fill()
+            name = store.get_glossary(self._library, glossary_id).name
+            self.banner.say(tr("{count:# entry|# entries} added to {glossary}", count=count, glossary=name), brief=True)
+            if then:
+                then()
+
+        self.glossary.offer(self._glossaries(), glossary_id)
+        accepted, languages = self._accepted, (self._language, self.target.known)
+        pairs = [(each.term, each.translation.strip(), each.candidate.provenance) for each in accepted]
+        self._background.job(self, tr("Adding terms"), accept_terms, glossary_id, pairs, *languages).then(tell)
 
     def _after_asking(self, then: Callable[[], object]) -> None:
         """Call `then`, but first ask about any accepted terms that it would drop."""
@@ -304,3 +284,26 @@ class ExtractionDialog(Dialog):
             ask(self, tr("Add the accepted terms?"), question, tr("Add"), add, [Offer(tr("Discard"), then)])
         else:
             then()
+
+
+def offer_download(dialog: Dialog, model: CatalogueEntry, search_again: Callable[[], object]) -> None:
+    """Offer the model that a search for terms needs. Nothing is downloaded unasked."""
+    needs = tr(
+        "Translations are found by a model of {size}, licence {licence}. "
+        "It is downloaded once, and no text of yours is sent",
+        size=readable_size(model.size),
+        licence=model.licence,
+    )
+    dialog.banner.say(needs, Offer(tr("Download"), search_again))
+
+
+def example_card(example: "TermExample", source_language: str, target_language: str | None, caption: str = "") -> Card:
+    """Make a card of a segment, with the term and its translation marked."""
+    lines = [_line(example.segment.source, source_language, example.source_span)]
+    if target_language and example.segment.target:
+        lines.append(_line(example.segment.target, target_language, example.target_span))
+    return Card(lines, caption)
+
+
+def _line(text: str, language: str, span: Span | None) -> Line:
+    return Line(Text(text), language, (Highlight(*span, Look.FOUND),) if span else ())

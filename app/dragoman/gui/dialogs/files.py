@@ -1,6 +1,6 @@
 """The system's file dialogs, opening in the folder that was used last."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from dragoman.formats.saving import free_name
 from dragoman.formats.table import all_formats
-from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.language import tr
-from dragoman.gui.messages import banner_of
 from dragoman.library import preferences
 from dragoman.projects.files import safe_name
 
+MEMORY_KINDS = tr("Memories (*.tmx *.sdltm *.txt *.csv *.tsv *.xlsx *.xlf *.xliff *.sdlxliff *.mqxliff *.po)")
+GLOSSARY_KINDS = tr("Glossaries (*.tbx *.xml *.csv *.tsv *.txt *.xlsx *.xls *.ods)")
 _ANY = tr("All files (*)")
 
 
@@ -47,10 +47,8 @@ def choose_documents(parent: QWidget) -> list[Path]:
     patterns = " ".join(f"*{extension}" for row in all_formats() for extension in row.extensions)
     patterns += " *.tmx *.sdltm *.tbx *.csv *.tsv"
     kinds = tr("Documents, memories and glossaries ({patterns})", patterns=patterns) + f";;{_ANY}"
-    options = QFileDialog.Option.HideNameFilterDetails
-    names, _ = QFileDialog.getOpenFileNames(
-        parent, tr("Files to translate"), str(last_folder()), kinds, options=options
-    )
+    title, options = tr("Files to translate"), QFileDialog.Option.HideNameFilterDetails
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()), kinds, options=options)
     return _noted(names)
 
 
@@ -80,12 +78,6 @@ def choose_new_file(parent: QWidget, title: str, name: str, kinds: str) -> Path 
         return None
     (path,) = _noted([chosen])
     return path if path.suffix else free_name(path.with_suffix(kind.rpartition("*")[2].rstrip(")")))
-
-
-def save_as(parent: QWidget, title: str, name: str, kinds: str, save: Callable[[Path], BackgroundJob[None]]) -> None:
-    """Ask where to save, start the job that saves, and say when it is done."""
-    if path := choose_new_file(parent, title, name, kinds):
-        save(path).then(lambda _: banner_of(parent).say(tr("Saved {path}", path=path), brief=True))
 
 
 def _noted(names: list[str]) -> list[Path]:

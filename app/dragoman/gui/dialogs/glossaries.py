@@ -1,6 +1,7 @@
 """The manager of glossaries."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -8,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.editing import unknown_statuses
-from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.extraction import ExtractionDialog
-from dragoman.gui.dialogs.glossary_import import GlossaryImportDialog, StatusWords, summarised
-from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
+from dragoman.gui.dialogs.glossary_import import GlossaryImportDialog, StatusWords, entry_row
+from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerOperations, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
 from dragoman.gui.language import language_name, tr
@@ -21,55 +22,49 @@ from dragoman.gui.widgets import button
 from dragoman.library.database import Library
 from dragoman.operations.glossaries import delete_glossary, export_glossary, map_statuses
 
-TEXTS = ManagerTexts(
-    title=tr("Glossaries"),
-    create=tr("New glossary"),
-    rename=tr("Rename the glossary"),
-    delete=tr("Delete the glossary"),
-    import_into=tr("Import into a glossary"),
-    export=tr("Export the glossary"),
-    none_yet=tr("There is no glossary yet. Import a file, or make a new one."),
-    imported_kinds=tr("Glossaries (*.tbx *.xml *.csv *.tsv *.txt *.xlsx *.xls *.ods)"),
-    exported_kinds=tr("TBX (*.tbx);;Excel (*.xlsx);;CSV (*.csv);;TSV (*.tsv);;MultiTerm XML (*.xml)"),
-    suffix=".tbx",
-    columns={tr("Term"): 0, tr("Translations"): 0, tr("Subject"): 110, tr("Definition"): 220},
-)
+
+def _search(library: Library, glossary_id: int, text: str) -> tuple[list[int], str]:
+    languages = map(language_name, store.size_of(library, glossary_id).terms)
+    return store.browse(library, glossary_id, text), ", ".join(languages)
+
+
+def _load_rows(library: Library, ids: Sequence[int]) -> dict[int, Cells]:
+    return {concept.id: entry_row(concept) for concept in store.load_concepts(library, ids)}
 
 
 class GlossariesDialog(ManagerDialog):
+    texts = ManagerTexts(
+        title=tr("Glossaries"),
+        create=tr("New glossary"),
+        rename=tr("Rename the glossary"),
+        delete=tr("Delete the glossary"),
+        import_into=tr("Import into a glossary"),
+        export=tr("Export the glossary"),
+        none_yet=tr("There is no glossary yet. Import a file, or make a new one."),
+        imported_kinds=files.GLOSSARY_KINDS,
+        exported_kinds=tr("TBX (*.tbx);;Excel (*.xlsx);;CSV (*.csv);;TSV (*.tsv);;MultiTerm XML (*.xml)"),
+        suffix=".tbx",
+        columns={tr("Term"): 0, tr("Translations"): 0, tr("Subject"): 110, tr("Definition"): 220},
+    )
+    operations = ManagerOperations(
+        names=lambda library: {each.id: each.name for each in store.list_glossaries(library)},
+        create=lambda library, name: store.create_glossary(library, name).id,
+        rename=store.rename_glossary,
+        delete=delete_glossary,
+        export=partial(export_glossary, replace=True),
+        search=_search,
+        load_rows=_load_rows,
+        delete_entries=store.delete_concepts,
+    )
+
     def __init__(self, parent: QWidget, background: Background) -> None:
         tools = button(tr("New entry…"), self._add_entry), button(tr("Statuses…"), self._map_statuses)
-        super().__init__(parent, background, TEXTS, *tools, button(tr("Extract terms…"), self._extract))
-
-    def names(self) -> dict[int, str]:
-        return {each.id: each.name for each in store.list_glossaries(self.library)}
-
-    def add(self, name: str) -> int:
-        return store.create_glossary(self.library, name).id
-
-    def rename(self, name: str) -> None:
-        store.rename_glossary(self.library, self.chosen, name)
-
-    def start_deleting(self) -> BackgroundJob[None]:
-        return self.background.job(self, tr("Deleting"), delete_glossary, self.chosen)
-
-    def start_exporting(self, path: Path) -> BackgroundJob[int]:
-        return self.background.job(self, tr("Exporting"), export_glossary, self.chosen, path, replace=True)
-
-    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
-        languages = map(language_name, store.size_of(library, resource_id).terms)
-        return store.browse(library, resource_id, text), ", ".join(languages)
-
-    def load(self, ids: Sequence[int]) -> dict[int, Cells]:
-        return {concept.id: summarised(concept) for concept in store.load_concepts(self.library, ids)}
+        super().__init__(parent, background, *tools, button(tr("Extract terms…"), self._extract))
 
     def edit(self, entry_id: int) -> None:
         edit_entry(self, self.library, entry_id, lambda _: self.browse())
 
-    def delete_entries(self, ids: Sequence[int]) -> None:
-        store.delete_concepts(self.library, ids)
-
-    def take_file(self, path: Path) -> None:
+    def import_file(self, path: Path) -> None:
         GlossaryImportDialog(self, path).open()
 
     def _add_entry(self) -> None:
@@ -94,9 +89,8 @@ class GlossariesDialog(ManagerDialog):
         words.offer(unknown)
 
         def start() -> None:
-            self.background.job(self, tr("Setting statuses"), map_statuses, self.chosen, words.mapping).always(
-                self.refresh
-            )
+            job = self.background.job(self, tr("Setting statuses"), map_statuses, self.chosen, words.mapping)
+            job.always(self.refresh)
 
         dialog.lay_out(words, buttons=[dialog.primary(tr("Set"), start)])
         dialog.open()

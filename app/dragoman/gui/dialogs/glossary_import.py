@@ -12,7 +12,7 @@ from dragoman.glossary.columns import ColumnRole, GlossaryColumn
 from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.files import ImportChoices, Preview
 from dragoman.gui.dialogs.base import Dialog, show_text
-from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.choices import language_boxes
 from dragoman.gui.dialogs.resource_manager import ManagerDialog
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
@@ -26,6 +26,13 @@ if TYPE_CHECKING:
     from dragoman.glossary.importing import ImportReport
 
 _ROWS_SHOWN = 4
+_SIDES = {SOURCE: tr("Source"), TARGET: tr("Target")}
+_TERMS_OF = {SOURCE: tr("Source terms"), TARGET: tr("Target terms"), "": tr("Terms")}
+_OTHER_ROLES = {
+    ColumnRole.SKIP: tr("Leave out"),
+    ColumnRole.ENTRY: tr("Entry number"),
+    ColumnRole.LANGUAGE: tr("Language"),
+}
 _USUAL = (
     GlossaryColumn(ColumnRole.TERM, SOURCE),
     GlossaryColumn(ColumnRole.TERM, TARGET),
@@ -50,11 +57,10 @@ class StatusWords(QWidget):
         return {word: choice.value for word, choice in self._choices.items() if choice.value is not TermStatus.UNKNOWN}
 
     def offer(self, words: Counter[str]) -> None:
+        meanings = STATUSES | {TermStatus.UNKNOWN: tr("Offer, never enforce")}
         for word, count in words.most_common(6):
             if word not in self._choices:
-                self._choices[word] = ValueBox(
-                    word, STATUSES | {TermStatus.UNKNOWN: tr("Offer, never enforce")}, TermStatus.UNKNOWN
-                )
+                self._choices[word] = ValueBox(word, meanings, TermStatus.UNKNOWN)
                 caption = tr("'{word}', of {count:# term|# terms}, means", word=word[:40], count=count)
                 self._form.addRow(label(caption), self._choices[word])
 
@@ -66,7 +72,7 @@ class GlossaryImportDialog(Dialog):
         self._choices = ImportChoices()
         self.roles: list[ValueBox[GlossaryColumn]] = []
         self.into = ValueBox(tr("Into"), manager.destinations(tr("A new glossary, {name}", name=path.stem)))
-        self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
+        self.source, self.target = language_boxes()
         self.sheet: ValueBox[str | None] = ValueBox(tr("Sheet"), {None: tr("Every sheet")})
         self.header = check_box(tr("The first row is a header"))
         self.columns = QTableWidget()
@@ -82,25 +88,26 @@ class GlossaryImportDialog(Dialog):
         self.entries = ReadOnlyTable(tr("The first entries"), manager.texts.columns)
         self.go = self.primary(tr("Import"), self._import)
         languages = row(self.source, label("→", "muted"), self.target, self.sheet, self.header, None)
-        fields = form((tr("Into"), self.into), (tr("Languages"), languages))
+        fields = form(self.into, (tr("Languages"), languages))
         self.lay_out(fields, self.columns, self.statuses, self.summary, self.entries, buttons=[self.go])
         for box in (self.source, self.target):
-            box.activated.connect(lambda: self._preview())
-        self.sheet.activated.connect(lambda: self._preview(sheet=self.sheet.value, columns=()))
-        self.header.clicked.connect(lambda: self._preview(header=self.header.isChecked(), columns=()))
-        self._preview()
+            box.activated.connect(lambda: self._preview(self._choices))
+        self.sheet.activated.connect(lambda: self._preview(replace(self._choices, sheet=self.sheet.value, columns=())))
+        self.header.clicked.connect(lambda ticked: self._preview(replace(self._choices, header=ticked, columns=())))
+        self._preview(self._choices)
 
     @property
     def _all_choices(self) -> ImportChoices:
-        return replace(
-            self._choices, source=self.source.known, target=self.target.known, statuses=self.statuses.mapping
-        )
+        source, target = self.source.known, self.target.known
+        return replace(self._choices, source=source, target=target, statuses=self.statuses.mapping)
 
-    def _preview(self, **changes: object) -> None:
-        self._choices = replace(self._choices, **changes)  # type: ignore[arg-type]
-        self._manager.background.job(self, tr("Reading"), preview_glossary, self._path, self._all_choices).then(
-            self._show
-        ).tied_to(self)
+    def _preview(self, choices: ImportChoices) -> None:
+        self._choices = choices
+        job = self._manager.background.job(self, tr("Reading"), preview_glossary, self._path, self._all_choices)
+        job.then(self._show).tied_to(self)
+
+    def _take_roles(self) -> None:
+        self._preview(replace(self._choices, columns=[each.value for each in self.roles]))
 
     def _show(self, preview: Preview) -> None:
         if len(preview.sheets) > 1:
@@ -118,9 +125,8 @@ class GlossaryImportDialog(Dialog):
             preview.skipped and tr("{count:,} skipped", count=len(preview.skipped)),
         )
         self.summary.setText(sentence(preview.problem) if preview.problem else counts)
-        self.entries.fill_with(
-            list(map(summarised, preview.concepts)), tr("Say what the columns hold, and in which languages.")
-        )
+        when_empty = tr("Say what the columns hold, and in which languages.")
+        self.entries.fill_with(list(map(entry_row, preview.concepts)), when_empty)
 
     def _show_columns(self, header: list[str], lines: list[list[str]], columns: list[GlossaryColumn]) -> None:
         self.columns.setRowCount(len(lines) + 1)
@@ -134,7 +140,7 @@ class GlossaryImportDialog(Dialog):
             for at, column in enumerate(columns)
         ]
         for at, choice in enumerate(self.roles):
-            choice.activated.connect(lambda: self._preview(columns=[each.value for each in self.roles]))
+            choice.activated.connect(self._take_roles)
             self.columns.setCellWidget(0, at, choice)
             for number, cells in enumerate(lines, 1):
                 self.columns.setItem(number, at, QTableWidgetItem(cells[at]))
@@ -154,13 +160,13 @@ class GlossaryImportDialog(Dialog):
         job.then(tell).always(lambda: manager.refresh(glossary))
 
 
-def summarised(concept: Concept) -> Cells:
+def entry_row(concept: Concept) -> Cells:
     """Return an entry's row: its terms in its first language, its other terms, its subject and its definition."""
 
     def named(term: Term) -> str:
         text = f"{term.language}: {term.text}" if len(concept.languages) > 2 else term.text
         is_usual = term.status in (TermStatus.PREFERRED, TermStatus.ADMITTED)
-        return text if is_usual else f"{text} ({STATUSES[term.status].lower()})"
+        return text if is_usual else f"{text} ({STATUSES[term.status]})"
 
     first, terms = concept.terms[0].language, sorted(concept.terms, key=lambda term: not term.approved)
     own = ", ".join(named(term) for term in terms if term.language == first)
@@ -170,17 +176,11 @@ def summarised(concept: Concept) -> Cells:
 
 def _role_name(column: GlossaryColumn) -> str:
     """Say what a column holds."""
-    sides = {SOURCE: tr("Source"), TARGET: tr("Target"), "": ""}
-    language = sides[column.language] if column.language in sides else language_name(column.language)
-    if column.role is ColumnRole.TERM and column.status:
-        return tr("{language} terms, {status}", language=language, status=STATUSES[column.status].lower())
+    side = column.language
     if column.role is ColumnRole.TERM:
-        return tr("{language} terms", language=language)
+        terms = _TERMS_OF.get(side) or tr("{language} terms", language=language_name(side))
+        return f"{terms} ({STATUSES[column.status]})" if column.status else terms
     if column.role is ColumnRole.FIELD:
         title = (FIELD_TITLES | {"status": tr("Status")}).get(column.name, column.name.capitalize())
-        return tr("{language} {field}", language=language, field=title.lower()) if language else title
-    return {
-        ColumnRole.SKIP: tr("Leave out"),
-        ColumnRole.ENTRY: tr("Entry number"),
-        ColumnRole.LANGUAGE: tr("Language"),
-    }[column.role]
+        return f"{title} ({_SIDES.get(side) or language_name(side)})" if side else title
+    return _OTHER_ROLES[column.role]

@@ -9,8 +9,8 @@ from shiboken6 import isValid
 from dragoman.gui.background.work import Background
 from dragoman.gui.cards import CardList
 from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.extraction import example_card, offer_download
 from dragoman.gui.dialogs.tables import ReadOnlyTable
-from dragoman.gui.dialogs.term_examples import example_card, offer_download
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
@@ -40,19 +40,15 @@ class InconsistenciesDialog(Dialog):
         super().__init__(parent, tr("Terms translated in more than one way"), 980, 680)
         self._background, self._session, self._grid, self._job = background, session, grid, session.project.job
         self._found: list[Inconsistency] = []
-        self.table = ReadOnlyTable(
-            tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments()
-        )
+        widths = {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}
+        self.table = ReadOnlyTable(tr("Terms"), widths, lambda _: self._enter_segments())
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())
         self.segments: CardList[int] = CardList(tr("Segments"), self._jump, gutter=0, side_by_side=True)
         self._add_button = button(tr("Make this the glossary's translation"), self._add_to_glossary)
         self._advice = label(role="muted")
-        body = column(self.table, self.segments)
-        body.setStretch(0, 1)
-        body.setStretch(1, 1)
-        self.lay_out(
-            body, self._advice, buttons=[button(tr("Search again"), self._find), self._add_button], leave=tr("Close")
-        )
+        body = column(self.table, self.segments, stretch=[1, 1])
+        again = button(tr("Search again"), self._find)
+        self.lay_out(body, self._advice, buttons=[again, self._add_button], leave=tr("Close"))
         if found is None:
             self._find()
         else:
@@ -64,10 +60,8 @@ class InconsistenciesDialog(Dialog):
         self._session.end_typing()
         self.banner.clear()
         self._fill([], tr("Looking for terms…"))
-        sources = TermSources(project=self._session.project)
-        job = self._background.job(
-            self, tr("Looking for terms"), find_inconsistent_terms, sources, may_download=may_download
-        )
+        title, sources = tr("Looking for terms"), TermSources(project=self._session.project)
+        job = self._background.job(self, title, find_inconsistent_terms, sources, may_download=may_download)
         job.then(self._take).always(partial(self._fill, [], tr("No terms are shown."))).tied_to(self)
 
     def _take(self, found: InconsistentTerms) -> None:
@@ -97,12 +91,11 @@ class InconsistenciesDialog(Dialog):
         # A segment may have been merged or removed since the search.
         by_place = {places[each.segment.id]: each for each in examples if each.segment.id in places}
         languages = self._job.source_language, self._job.target_language
-        self.segments.fill(
-            [
-                (example_card(each, *languages, tr("Segment {number:,}", number=place + 1)), each.segment.id)
-                for place, each in sorted(by_place.items())[:_SEGMENTS_SHOWN]
-            ]
-        )
+        cards = [
+            (example_card(each, *languages, tr("Segment {number:,}", number=place + 1)), each.segment.id)
+            for place, each in sorted(by_place.items())[:_SEGMENTS_SHOWN]
+        ]
+        self.segments.fill(cards)
 
     def _enter_segments(self) -> None:
         self.segments.setCurrentRow(0)
@@ -120,12 +113,9 @@ class InconsistenciesDialog(Dialog):
         self.accept()
         grid.jump(segment_id)
         ways = [f"{each.text} ({each.uses:,})" for each in inconsistency.translations]
-        banner = banner_of(grid)
-        banner.clear()
-        banner.say(
-            tr("“{term}” is translated as {ways}", term=inconsistency.term, ways=ways),
-            Offer(tr("Back to the list"), reopen),
-        )
+        told = tr("“{term}” is translated as {ways}", term=inconsistency.term, ways=ways)
+        banner_of(grid).clear()
+        banner_of(grid).say(told, Offer(tr("Back to the list"), reopen))
 
     def _add_to_glossary(self) -> None:
         """Add the chosen translation to the glossary. The check of terms then reports the segments that differ."""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.tables import ReadOnlyTable
+from dragoman.gui.dialogs.tables import ValueTable
 from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, field, form, label, shrinkable
 from dragoman.quality.mqm import Category, MqmSeverity, categories_like
@@ -36,32 +36,24 @@ class MarkDialog(Dialog):
         note: str = "",
     ) -> None:
         super().__init__(parent, title, 560, 540)
-        self._save, self._found = save, categories_like("")
+        self._save = save
         self.search = field(tr("Category"), hint=tr("Type a category's first letters, and 0 to 3 for the severity"))
-        self.table = ReadOnlyTable(
-            tr("Categories"), {tr("Category"): 0, tr("Dimension"): 200}, lambda _: self._button.click()
-        )
+        widths = {tr("Category"): 0, tr("Dimension"): 200}
+        self.table: ValueTable[Category] = ValueTable(tr("Categories"), widths, lambda _: self._button.click())
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
-        levels = {
-            level: tr(
-                "{key}  {name} ({penalty:# point|# points})",
-                key=key,
-                name=ERROR_SEVERITIES[level],
-                penalty=level.penalty,
-            )
-            for key, level in _DIGITS.items()
-        }
+        levels = {}
+        for key, level in _DIGITS.items():
+            name = ERROR_SEVERITIES[level]
+            levels[level] = tr("{key}  {name} ({penalty:# point|# points})", key=key, name=name, penalty=level.penalty)
         self.severity = ValueBox(tr("Severity"), levels, severity)
         self.note = field(tr("Note"), note, tr("Optional"))
         self._button = self.primary(tr("Save"), self._finish)
         quoted = shrinkable(label(f"“{' '.join(wording.split())}”", "strong"))
-        fields = form((tr("Note"), self.note), (tr("Severity"), self.severity))
-        self.lay_out(quoted, self.search, self.table, fields, buttons=[self._button])
+        self.lay_out(quoted, self.search, self.table, form(self.note, self.severity), buttons=[self._button])
         self.search.textEdited.connect(self._narrow)
         self.search.installEventFilter(self)
         self._narrow("")
-        self.table.selectRow(self._found.index(category))
+        self.table.selectRow(self.table.values.index(category))
         self.search.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -75,13 +67,11 @@ class MarkDialog(Dialog):
         return False
 
     def _narrow(self, typed: str) -> None:
-        self._found = categories_like(typed, tr_name)
-        self.table.fill_with(
-            [(tr_name(each.name), tr_name(each.dimension)) for each in self._found], tr("No category begins like that.")
-        )
+        found, when_empty = categories_like(typed, tr_name), tr("No category begins like that.")
+        self.table.offer(found, lambda each: (tr_name(each.name), tr_name(each.dimension)), when_empty)
         self.table.selectRow(0)
 
     def _finish(self) -> None:
-        if not self._found:
+        if not (category := self.table.chosen):
             raise InputError(tr("Choose a category"))
-        self._save(self._found[max(self.table.currentIndex().row(), 0)], self.severity.value, self.note.text())
+        self._save(category, self.severity.value, self.note.text())

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.choosing import NewAlignmentDialog
+from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
+from dragoman.gui.dialogs.choices import language_boxes, with_arrow
+from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerOperations, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import language_name, tr
@@ -25,50 +25,45 @@ if TYPE_CHECKING:
     from dragoman.memory.importing import Imported
 
 
-TEXTS = ManagerTexts(
-    title=tr("Memories"),
-    create=tr("New memory"),
-    rename=tr("Rename the memory"),
-    delete=tr("Delete the memory"),
-    import_into=tr("Import into a memory"),
-    export=tr("Export the memory"),
-    none_yet=tr("There is no memory yet. Import a file, or make a new one."),
-    imported_kinds=tr("Memories (*.tmx *.sdltm *.txt *.csv *.tsv *.xlsx *.xlf *.xliff *.sdlxliff *.mqxliff *.po)"),
-    exported_kinds=tr("TMX (*.tmx)"),
-    suffix=".tmx",
-    columns={tr("Source"): 0, tr("Target"): 0, tr("By"): 100, tr("Date"): 96},
-)
+def _search(library: Library, memory_id: int, text: str) -> tuple[list[int], str]:
+    return store.browse(library, memory_id, text), ", ".join(map(with_arrow, store.language_pairs(library, memory_id)))
+
+
+def _load_rows(library: Library, ids: Sequence[int]) -> dict[int, Cells]:
+    return {
+        entry.id: (entry.source, entry.target, entry.author, f"{entry.date:%Y-%m-%d}" if entry.date else "")
+        for entry in store.read_entries(library, ids)
+    }
 
 
 class MemoriesDialog(ManagerDialog):
+    texts = ManagerTexts(
+        title=tr("Memories"),
+        create=tr("New memory"),
+        rename=tr("Rename the memory"),
+        delete=tr("Delete the memory"),
+        import_into=tr("Import into a memory"),
+        export=tr("Export the memory"),
+        none_yet=tr("There is no memory yet. Import a file, or make a new one."),
+        imported_kinds=files.MEMORY_KINDS,
+        exported_kinds=tr("TMX (*.tmx)"),
+        suffix=".tmx",
+        columns={tr("Source"): 0, tr("Target"): 0, tr("By"): 100, tr("Date"): 96},
+    )
+    operations = ManagerOperations(
+        names=lambda library: dict(store.list_memories(library)),
+        create=lambda library, name: store.create_memory(library, name).id,
+        rename=store.rename_memory,
+        delete=delete_memory,
+        export=partial(export_memory, replace=True),
+        search=_search,
+        load_rows=_load_rows,
+        delete_entries=store.delete_entries,
+    )
+
     def __init__(self, parent: QWidget, background: Background, keymap: Keymap) -> None:
-        super().__init__(parent, background, TEXTS, button(tr("Align documents…"), self._align))
+        super().__init__(parent, background, button(tr("Align documents…"), self._align))
         self._keymap = keymap
-
-    def names(self) -> dict[int, str]:
-        return dict(store.list_memories(self.library))
-
-    def add(self, name: str) -> int:
-        return store.create_memory(self.library, name).id
-
-    def rename(self, name: str) -> None:
-        store.rename_memory(self.library, self.chosen, name)
-
-    def start_deleting(self) -> BackgroundJob[None]:
-        return self.background.job(self, tr("Deleting"), delete_memory, self.chosen)
-
-    def start_exporting(self, path: Path) -> BackgroundJob[int]:
-        return self.background.job(self, tr("Exporting"), export_memory, self.chosen, path, replace=True)
-
-    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
-        pairs = (" → ".join(map(language_name, pair)) for pair in store.language_pairs(library, resource_id))
-        return store.browse(library, resource_id, text), ", ".join(pairs)
-
-    def load(self, ids: Sequence[int]) -> dict[int, Cells]:
-        return {
-            entry.id: (entry.source, entry.target, entry.author, f"{entry.date:%Y-%m-%d}" if entry.date else "")
-            for entry in store.read_entries(self.library, ids)
-        }
 
     def edit(self, entry_id: int) -> None:
         (entry,) = store.get_entries(self.library, store.get_memory(self.library, self.chosen), [entry_id])
@@ -85,16 +80,19 @@ class MemoriesDialog(ManagerDialog):
         boxes[1].setFocus()
         dialog.open()
 
-    def delete_entries(self, ids: Sequence[int]) -> None:
-        store.delete_entries(self.library, ids)
-
-    def take_file(self, path: Path) -> None:
+    def import_file(self, path: Path) -> None:
         _ImportDialog(self, path).open()
 
     def _align(self) -> None:
-        dialog = NewAlignmentDialog(self, self.background, self._keymap, self.names().get(self.chosen, ""))
+        dialog = NewAlignmentDialog(self, self.background, self._keymap, self.names.get(self.chosen, ""))
         dialog.finished.connect(lambda: self.refresh())
         dialog.open()
+
+
+class _ImportOptions(TypedDict):
+    source_language: str | None
+    target_language: str | None
+    drafts: bool
 
 
 class _ImportDialog(Dialog):
@@ -102,26 +100,28 @@ class _ImportDialog(Dialog):
         super().__init__(manager, tr("Import {name}", name=path.name), 820, 500)
         self._manager, self._path = manager, path
         self.into = ValueBox(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))
-        self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
+        self.source, self.target = language_boxes()
         self.drafts = check_box(tr("Take a bilingual file's unconfirmed translations too"))
         self.sample = ReadOnlyTable(tr("The first entries"), {tr("Source"): 0, tr("Target"): 0, tr("Languages"): 130})
-        languages = row(
-            self.source, label("→", "muted"), self.target, label(tr("only if the file needs them"), "muted"), None
-        )
-        fields = form((tr("Into"), self.into), (tr("Languages"), languages), ("", self.drafts))
+        note = label(tr("only if the file needs them"), "muted")
+        languages = row(self.source, label("→", "muted"), self.target, note, None)
+        fields = form(self.into, (tr("Languages"), languages), self.drafts)
         self.lay_out(fields, self.sample, buttons=[self.primary(tr("Import"), self._import)])
         for signal in (self.source.activated, self.target.activated, self.drafts.clicked):
             signal.connect(lambda: self._preview())
         self._preview()
 
+    @property
+    def _options(self) -> _ImportOptions:
+        source, target = self.source.known, self.target.known
+        return {"source_language": source, "target_language": target, "drafts": self.drafts.isChecked()}
+
     def _preview(self) -> None:
         self.banner.clear()
         self.sample.fill_with([])
         show = partial(self.sample.fill_with, when_empty=tr("It has no translations in these languages."))
-        self._manager.background.job(
-            self, tr("Reading"), preview_memory, self._path,
-            source_language=self.source.known, target_language=self.target.known, drafts=self.drafts.isChecked(),
-        ).then(show).tied_to(self)  # fmt: skip
+        job = self._manager.background.job(self, tr("Reading"), preview_memory, self._path, **self._options)
+        job.then(show).tied_to(self)
 
     def _import(self) -> None:
         manager = self._manager
@@ -131,7 +131,5 @@ class _ImportDialog(Dialog):
             counts = {"added": done.added, "duplicates": done.duplicates, "skipped": done.skipped}
             manager.banner.say(tr("{added:,} added, {duplicates:,} already there, {skipped:,} skipped", **counts))
 
-        manager.background.job(
-            manager, tr("Importing"), import_memory, memory, self._path,
-            source_language=self.source.known, target_language=self.target.known, drafts=self.drafts.isChecked(),
-        ).then(tell).always(lambda: manager.refresh(memory))  # fmt: skip
+        job = manager.background.job(manager, tr("Importing"), import_memory, memory, self._path, **self._options)
+        job.then(tell).always(lambda: manager.refresh(memory))

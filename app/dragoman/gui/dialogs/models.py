@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
-from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
+from dragoman.gui.dialogs.choices import language_boxes, with_arrow
+from dragoman.gui.dialogs.tables import Cells, ValueTable
 from dragoman.gui.language import joined, language_name, tr, worded
 from dragoman.gui.widgets import button, check_box, field, form, label, row
 from dragoman.library.database import Library
@@ -45,37 +45,29 @@ class ModelsDialog(Dialog):
         self._background = background
         self._pair = (job.source_language, job.target_language) if job else None
         self._listed: list[_Listed] = []
-        self._shown: list[Model] = []
         self.search = field(tr("Search"), hint=tr("Search by name or language, such as English Chinese"))
         self.search.textChanged.connect(self._show)
-        pair = " → ".join(map(language_name, self._pair or ()))
-        self.for_pair = check_box(tr("For {languages}, the best first", languages=pair), bool(job))
+        self.for_pair = check_box(
+            tr("For {languages}, the best first", languages=with_arrow(self._pair or ())), bool(job)
+        )
         self.for_pair.toggled.connect(lambda: self._read())
-        widths = {
-            tr("Model"): 0,
-            tr("Kind"): 70,
-            tr("State"): 96,
-            tr("Size"): -76,
-            tr("Licence"): 190,
-            tr("Languages"): 170,
-        }
-        self.table = ReadOnlyTable(tr("Models"), widths, lambda _: self._install())
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
+        widths = {tr("Model"): 0, tr("Kind"): 70, tr("State"): 96, tr("Size"): -76}
+        widths |= {tr("Licence"): 190, tr("Languages"): 170}
+        self.table: ValueTable[_Listed] = ValueTable(tr("Models"), widths, lambda _: self._install())
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # models differ at the end of their names
         self.device = label(role="muted", wrap=True)
         self.install, self.remove = button(tr("Install"), self._install, "primary"), button(tr("Remove"), self._remove)
         adding = button(tr("Add a file…"), self._add_file), button(tr("Add a folder…"), self._add_folder)
-        foot = row(self.device, *adding, self.remove, self.install)
-        foot.setStretch(0, 1)
+        foot = row(self.device, *adding, self.remove, self.install, stretch=[1])
         self.lay_out(row(self.search, self.for_pair, spacing=16), self.table, foot, leave=tr("Close"))
         self.for_pair.setVisible(bool(job))
-        self.table.selectionModel().selectionChanged.connect(self._enable)
+        self.table.choice_changed.connect(self._enable)
         self._read()
         background.job(self, "", describe_hardware).then(lambda hardware: self.device.setText(worded(hardware)))
 
     @property
     def _chosen(self) -> Model | None:
-        return next((self._shown[at] for at in self.table.selected), None)
+        return self.table.chosen.model if self.table.chosen else None
 
     def _read(self) -> None:
         self._background.query(self, _listed, self._pair if self.for_pair.isChecked() else None).then(self._take)
@@ -87,15 +79,13 @@ class ModelsDialog(Dialog):
     def _show(self) -> None:
         words = self.search.text().casefold().split()
         found = [each for each in self._listed if all(word in each.words for word in words)]
-        self._shown = [each.model for each in found]
-        self.table.fill_with([each.cells for each in found], tr("No model has that name or language."))
+        self.table.offer(found, lambda each: each.cells, tr("No model has that name or language."))
         self._enable()
 
     def _enable(self) -> None:
-        chosen = self._chosen
-        is_there = isinstance(chosen, InstalledModel)
+        is_there = isinstance(self._chosen, InstalledModel)
         self.remove.setEnabled(is_there)
-        self.install.setEnabled(bool(chosen))
+        self.install.setEnabled(bool(self._chosen))
         self.install.setText(tr("Check and repair") if is_there else tr("Install"))
 
     def _install(self) -> None:
@@ -114,41 +104,33 @@ class ModelsDialog(Dialog):
             ask(self, tr("Download {model}?", model=model.id), terms, tr("Download"), partial(self._start, model.id))
 
     def _add_file(self) -> None:
-        self._add(files.choose_file(self, tr("Add a model"), tr("Models (*.gguf *.argosmodel *.ckpt)")))
-
-    def _add_folder(self) -> None:
-        self._add(files.choose_folder(self, tr("Add a Hugging Face or CTranslate2 model")))
-
-    def _add(self, path: Path | None) -> None:
-        if path and path.is_dir():
-            dialog = Dialog(self, tr("Add {name}", name=path.name), 480)
-            source, target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
-
-            def add() -> None:
-                self._start(path, (source.tag, target.tag) if source.known or target.known else None)
-
-            advice = label(tr("Give its languages only if the model does not state them."), "muted")
-            dialog.lay_out(
-                advice, form((tr("From"), source), (tr("Into"), target)), buttons=[dialog.primary(tr("Add"), add)]
-            )
-            dialog.open()
-        elif path:
+        if path := files.choose_file(self, tr("Add a model"), tr("Models (*.gguf *.argosmodel *.ckpt)")):
             self._start(path)
 
+    def _add_folder(self) -> None:
+        if not (folder := files.choose_folder(self, tr("Add a Hugging Face or CTranslate2 model"))):
+            return
+        dialog, (source, target) = Dialog(self, tr("Add {name}", name=folder.name), 480), language_boxes()
+
+        def add() -> None:
+            self._start(folder, (source.tag, target.tag) if source.known or target.known else None)
+
+        advice = label(tr("Give its languages only if the model does not state them."), "muted")
+        fields = form((tr("From"), source), (tr("Into"), target))
+        dialog.lay_out(advice, fields, buttons=[dialog.primary(tr("Add"), add)])
+        dialog.open()
+
     def _start(self, name: str | Path, languages: tuple[str, str] | None = None) -> None:
-        self._background.job(self, tr("Installing"), install_and_check_model, name, languages).then(
-            self.banner.say
-        ).always(self._read)
+        job = self._background.job(self, tr("Installing"), install_and_check_model, name, languages)
+        job.then(self.banner.say).always(self._read)
 
     def _remove(self) -> None:
+        def remove(model_id: str) -> None:
+            self._background.job(self, tr("Removing"), remove_model, model_id).always(self._read)
+
         if model := self._chosen:
-            ask(
-                self,
-                tr("Remove {name}?", name=model.id),
-                tr("This frees {size}.", size=readable_size(model.size)),
-                tr("Remove"),
-                lambda: self._background.job(self, tr("Removing"), remove_model, model.id).always(self._read),
-            )
+            question = tr("This frees {size}.", size=readable_size(model.size))
+            ask(self, tr("Remove {name}?", name=model.id), question, tr("Remove"), partial(remove, model.id))
 
 
 def _listed(library: Library, pair: tuple[str, str] | None) -> list[_Listed]:

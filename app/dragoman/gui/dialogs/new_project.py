@@ -1,6 +1,7 @@
 """From dropped files to an open project."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,18 +12,19 @@ from dragoman.glossary.store import list_glossaries
 from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
+from dragoman.gui.dialogs.choices import POLICIES, client_box, language_boxes
 from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, check_box, field, form, label, row
 from dragoman.library import preferences
-from dragoman.library.names import same_name
+from dragoman.library.names import unused_name
 from dragoman.memory.store import list_memories
 from dragoman.operations.projects import Added, NewProject, preview_files, start_project
 from dragoman.pipeline.job import Job
 from dragoman.projects.intake.file_kinds import FilesPreview, FileUse, use_of
 from dragoman.projects.project import Project, keep_folder, list_projects
 from dragoman.projects.resources import clients_resources
+from dragoman_messages.message import Message
 from dragoman_models.catalogue import CatalogueEntry
 from dragoman_models.languages import base_language
 
@@ -33,7 +35,7 @@ class StartedProject(NamedTuple):
     """A new project, and what is still to be said and done when it has opened."""
 
     id: int
-    notices: list[str]
+    notices: list[Message]
     failures: Sequence[str]
     allowed_models: list[CatalogueEntry] | None  # those that pre-translation may download; None if it is not wanted
 
@@ -49,8 +51,7 @@ class NewProjectDialog(Dialog):
             raise InputError(tr("Drop a memory or a glossary with a document, or import it in the Library menu"))
         library = background.library
         self.name, self.client = field(tr("Name"), self._free_name(documents[0].stem)), client_box(library)
-        self.source = LanguageBox(tr("Source language"))
-        self.target = LanguageBox(tr("Target language"), preferences.TARGET_LANGUAGE.get())
+        self.source, self.target = language_boxes(preferences.TARGET_LANGUAGE.get())
         memories: dict[int | None, str] = {None: tr("A new memory for this project")}
         self.memory = ValueBox(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: tr("None")}
@@ -58,19 +59,9 @@ class NewProjectDialog(Dialog):
         self.with_clients = check_box("", checked=True)
         self.policy = ValueBox(tr("Machine translation"), POLICIES)
         self.pretranslate, self.offer = check_box(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
-        languages = row(self.source, label("→", "muted"), self.target)
-        languages.setStretch(0, 1)
-        languages.setStretch(2, 1)
-        self._fields = fields = form(
-            (tr("Languages"), languages),
-            (tr("Name"), self.name),
-            (tr("Client"), self.client),
-            ("", self.with_clients),
-            (tr("Confirm into"), self.memory),
-            (tr("Glossary"), self.glossary),
-            (tr("Machine translation"), self.policy),
-            ("", self.pretranslate),
-        )
+        languages = tr("Languages"), row(self.source, label("→", "muted"), self.target, stretch=[1, 0, 1])
+        resources = self.with_clients, (tr("Confirm into"), self.memory), self.glossary
+        self._fields = form(languages, self.name, self.client, *resources, self.policy, self.pretranslate)
         self.begin = self.primary(tr("Start translating"), self._start, closes=False)
         self._documents, self._glossaries = documents, list[Path]()
         self.as_glossaries = check_box("", checked=True)
@@ -79,7 +70,7 @@ class NewProjectDialog(Dialog):
         self._name_glossaries()
         self._usual_target = self.target.currentText()
         listing = label(_listed(self._paths), "muted", wrap=True)
-        self.lay_out(listing, self.as_glossaries, fields, self.offer, buttons=[self.begin])
+        self.lay_out(listing, self.as_glossaries, self._fields, self.offer, buttons=[self.begin])
         for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
             signal.connect(lambda: self._consider())
         for box in (self.source, self.target, self.client):
@@ -96,35 +87,31 @@ class NewProjectDialog(Dialog):
         self._running = job.always(lambda: self.begin.setEnabled(True))
 
     def _free_name(self, wanted: str) -> str:
-        taken = [project.name for project in list_projects(self._background.library)]
-        names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 3)))
-        return next(name for name in names if not any(same_name(name, other) for other in taken))
+        return unused_name(wanted, [project.name for project in list_projects(self._background.library)])
 
-    def _fill(self, glance: FilesPreview) -> None:
+    def _fill(self, preview: FilesPreview) -> None:
         if not self.source.currentText():
-            self.source.choose(glance.source_language)
-        self._glossaries = list(glance.glossaries)
-        if self._glossaries:
-            if len(self._glossaries) == 1:
+            self.source.choose(preview.source_language)
+        self._glossaries = list(preview.glossaries)
+        if count := len(self._glossaries):
+            if count == 1:
                 taking = tr("Take the terms of {name} as a glossary", name=self._glossaries[0].name)
             else:
-                taking = tr(
-                    "Take the terms of {count:# workbook|# workbooks} as a glossary", count=len(self._glossaries)
-                )
+                taking = tr("Take the terms of {count:# workbook|# workbooks} as a glossary", count=count)
             self.as_glossaries.setText(taking.replace("&", "&&"))
             self.as_glossaries.show()
             self._name_glossaries()
         if not self.name.isModified():
             first = next(path for path in self._documents if path not in self._glossaries)
-            self.name.setText(self._free_name(glance.name or first.stem))
-        if glance.target_languages:
+            self.name.setText(self._free_name(preview.name or first.stem))
+        if preview.target_languages:
             chosen = self.target.known
-            self.target.allow_only(glance.target_languages)
-            self.target.choose(chosen if chosen in glance.target_languages else glance.target_languages[0])
-        elif glance.likely_target and self.target.currentText() == self._usual_target:
+            self.target.allow_only(preview.target_languages)
+            self.target.choose(chosen if chosen in preview.target_languages else preview.target_languages[0])
+        elif preview.likely_target and self.target.currentText() == self._usual_target:
             # A heading that says German does not overrule the translator's usual Swiss German.
-            if base_language(self.target.known or "und") != glance.likely_target:
-                self.target.choose(glance.likely_target)
+            if base_language(self.target.known or "und") != preview.likely_target:
+                self.target.choose(preview.likely_target)
             if typed := self.target.lineEdit():
                 typed.selectAll()
         self._consider()
@@ -134,14 +121,13 @@ class NewProjectDialog(Dialog):
         return self._glossaries if self.as_glossaries.isChecked() else []
 
     def _name_glossaries(self) -> None:
-        names = [
-            path.name for path in self._paths if use_of(path) is FileUse.GLOSSARY or path in self._taken_as_glossaries
-        ]
+        taken = self._taken_as_glossaries
+        names = [path.name for path in self._paths if use_of(path) is FileUse.GLOSSARY or path in taken]
         self.glossary.setItemText(0, tr("Only {names}", names=names) if names else tr("None"))
 
     def _offer_clients(self) -> None:
         source, target, client = self.source.known, self.target.known, self.client.currentText()
-        job = source and target and client and Job(source, target)
+        job = Job(source, target) if source and target and client else None
         memories, glossaries = clients_resources(self._background.library, client, job) if job else ({}, [])
         counts = {"memories": len(memories), "glossaries": len(glossaries)}
         if glossaries:
@@ -174,14 +160,16 @@ class NewProjectDialog(Dialog):
             written_memory=self.memory.value,
             with_clients_resources=self.with_clients.isChecked(),
         )
-        self._follow(self._background.job(self, tr("Importing"), start_project, new).then(self._finish))
+        notices: list[Message] = []
+        running = self._background.job(self, tr("Importing"), start_project, new).then(partial(self._finish, notices))
+        running.reported.connect(lambda progress: notices.extend(progress.notices))
+        self._follow(running)
 
-    def _finish(self, started: tuple[Project, Added]) -> None:
+    def _finish(self, notices: list[Message], started: tuple[Project, Added]) -> None:
         project, added = started
         preferences.TARGET_LANGUAGE.set(self.target.tag)
         preferences.PRETRANSLATE.set(self.pretranslate.isChecked())
         keep_folder(project, self._paths[0].parent)
-        notices = self.banner.lines
         allowed_models = self.offer.entries if self.pretranslate.isChecked() else None
         self.accept()
         self.started.emit(StartedProject(project.id, notices, added.failures, allowed_models))

@@ -37,27 +37,20 @@ class PatternsTab(QWidget):
     def _edit(self, old: Pattern) -> None:
         dialog = Dialog(self, tr("A check of your own"), 600)
         message, condition = field(tr("Message"), old.message), ValueBox(tr("The target"), _CONDITIONS, old.required)
-        target = field(
-            tr("Pattern for the target"), old.target, tr("A regular expression; $1 is the source's first group")
-        )
+        hint = tr("A regular expression; $1 is the source's first group")
+        target = field(tr("Pattern for the target"), old.target, hint)
         source = field(tr("Pattern for the source"), old.source, tr("Optional"))
         severity = ValueBox(tr("Severity"), {each: sign.name for each, sign in SEVERITIES.items()}, old.severity)
         language = LanguageBox(tr("Target language"), old.language)
 
         def save() -> None:
-            only = language.tag if language.currentText().strip() else ""
-            save_pattern(Pattern(message.text(), target.text(), source.text(), condition.value, severity.value, only))
-            if old.message not in ("", message.text()):
-                remove_pattern(old.message)
+            texts = message.text(), target.text(), source.text()
+            new = Pattern(*texts, condition.value, severity.value, language.optional_tag or "")
+            save_pattern(new, replacing=old.message)
             self._read()
 
-        fields = form(
-            (tr("Message"), message),
-            (tr("The target"), row(condition, target)),
-            (tr("If the source has"), source),
-            (tr("Severity"), severity),
-            (tr("Only in"), language),
-        )
+        rule = (tr("The target"), row(condition, target)), (tr("If the source has"), source)
+        fields = form(message, *rule, severity, (tr("Only in"), language))
         dialog.lay_out(fields, buttons=[dialog.primary(tr("Save"), save)])
         dialog.open()
 

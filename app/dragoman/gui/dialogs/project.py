@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, tabs
 from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_box
 from dragoman.gui.dialogs.resources import ResourcesTab
 from dragoman.gui.editor.session import Session
@@ -28,19 +28,11 @@ class ProjectSettingsDialog(Dialog):
         super().__init__(parent, session.project.name, 800, 600)
         self._session = session
         self.resources = ResourcesTab(background, session)
-        tabs = self.tabs = QTabWidget()
-        tabs.setAccessibleName(tr("Project settings"))
-        pages = {
-            tr("Brief"): self._brief(),
-            tr("Memories and glossaries"): self.resources,
-            tr("General"): self._general(),
-        }
-        for title, each in pages.items():
-            tabs.addTab(each, title)
-            each.setContentsMargins(0, 14, 0, 0)
+        pages = {tr("Brief"): self._brief(), tr("Memories and glossaries"): self.resources}
+        self.tabs = tabs(tr("Project settings"), pages | {tr("General"): self._general()})
         if at_resources:
-            tabs.setCurrentWidget(self.resources)
-        self.lay_out(tabs, buttons=[self.primary(tr("Save"), self._save)], leave=tr("Close"))
+            self.tabs.setCurrentWidget(self.resources)
+        self.lay_out(self.tabs, buttons=[self.primary(tr("Save"), self._save)], leave=tr("Close"))
         session.layout_changed.connect(self._name_rules)
         self._name_rules()
 
@@ -56,16 +48,8 @@ class ProjectSettingsDialog(Dialog):
         models |= {(each.id,): each.id for each in installed_models() if each.kind in (ModelKind.NMT, ModelKind.LLM)}
         self.model = ValueBox(tr("Model"), {job.models: ", ".join(job.models)} | models, job.models)
         self.correcting = check_box(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
-        fields = form(
-            (tr("Address"), self.formality),
-            (tr("Audience"), self.audience),
-            (tr("Style"), self.notes),
-            (tr("Machine translation"), self.policy),
-            (tr("Preset"), self.preset),
-            (tr("Model"), self.model),
-            (tr("Noisy source"), self.correcting),
-        )
-        return page(column(fields))
+        drafting = self.policy, self.preset, self.model, (tr("Noisy source"), self.correcting)
+        return page(column(form(self.formality, self.audience, self.notes, *drafting)))
 
     def _general(self) -> QWidget:
         project = self._session.project
@@ -74,13 +58,8 @@ class ProjectSettingsDialog(Dialog):
         self.rules = label()
         choose = button(tr("The client's rules…"), self._choose_rules)
         drop = button(tr("Built-in"), lambda: self._set_rules(None))
-        fields = form(
-            (tr("Name"), self.name),
-            (tr("Client"), self.client),
-            (tr("Instructions"), self.instructions),
-            (tr("Sentences end by"), row(self.rules, None, choose, drop)),
-        )
-        return page(column(fields))
+        rules = tr("Sentences end by"), row(self.rules, None, choose, drop)
+        return page(column(form(self.name, self.client, self.instructions, rules)))
 
     def _save(self) -> None:
         project = self._session.project

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
-from dragoman.gui.dialogs.tables import ReadOnlyTable
+from dragoman.gui.dialogs.tables import ValueTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
@@ -26,32 +26,25 @@ class FormerProjectsDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background) -> None:
         super().__init__(parent, tr("Former projects"), 640, 420)
         self._background = background
-        self._projects: list[KnownProject] = []
-        self.table = ReadOnlyTable(
-            tr("Former projects"), {tr("Project"): 0, tr("Client"): 180, tr("State"): 140}, lambda _: self._purge()
-        )
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
+        widths = {tr("Project"): 0, tr("Client"): 180, tr("State"): 140}
+        self.table: ValueTable[KnownProject] = ValueTable(tr("Former projects"), widths, lambda _: self._purge())
         about = label(tr("These are no longer in the library, but their text may be in memories and backups."), "muted")
-        purges = (
-            button(tr("Purge the project…"), self._purge),
-            button(tr("Purge all of its client…"), self._purge_client),
-        )
-        self.lay_out(about, self.table, row(*purges, None), leave=tr("Close"))
+        of_project = button(tr("Purge the project…"), self._purge)
+        of_client = button(tr("Purge all of its client…"), self._purge_client)
+        self.lay_out(about, self.table, row(of_project, of_client, None), leave=tr("Close"))
         self._read()
 
     def _read(self) -> None:
         self._background.query(self, full_inventory).then(self._show)
 
     def _show(self, known: Inventory) -> None:
-        self._projects = [project for project in known.projects if project.presence is not Presence.PRESENT]
-        self.table.fill_with(
-            [(each.name, each.client, _STATES[each.presence]) for each in self._projects], tr("There are none.")
-        )
+        former = [project for project in known.projects if project.presence is not Presence.PRESENT]
+        self.table.offer(former, lambda each: (each.name, each.client, _STATES[each.presence]), tr("There are none."))
 
     def _chosen(self) -> KnownProject:
-        if not self.table.selected:
+        if not self.table.chosen:
             raise InputError(tr("Choose a project"))
-        return self._projects[self.table.selected[0]]
+        return self.table.chosen
 
     def _purge(self) -> None:
         purge_project(self, self._background, self._chosen(), self._read)

@@ -1,13 +1,12 @@
 """What the managers of memories and of glossaries share: a list of them, and the entries of the chosen one."""
 
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
@@ -15,6 +14,7 @@ from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, field, label, page, row, shrinkable, timer, tool
 from dragoman.library.database import Library
+from dragoman.operations.context import JobContext
 
 
 class ManagerTexts(NamedTuple):
@@ -33,13 +33,30 @@ class ManagerTexts(NamedTuple):
     columns: Mapping[str, int]
 
 
-class ManagerDialog(Dialog):
-    """Lists resources, which are memories or else glossaries. A subclass says how they are read and changed."""
+class ManagerOperations(NamedTuple):
+    """The operations in which the two managers differ. A resource is named by its id."""
 
-    def __init__(self, parent: QWidget, background: Background, texts: ManagerTexts, *tools: QWidget) -> None:
+    names: Callable[[Library], dict[int, str]]
+    create: Callable[[Library, str], int]
+    rename: Callable[[Library, int, str], object]
+    delete: Callable[[JobContext, int], object]
+    export: Callable[[JobContext, int, Path], int]
+    search: Callable[[Library, int, str], tuple[list[int], str]]  # gives the entries' ids, and the languages of all
+    load_rows: Callable[[Library, Sequence[int]], dict[int, Cells]]
+    delete_entries: Callable[[Library, Sequence[int]], object]
+
+
+class ManagerDialog(Dialog):
+    """Lists resources, which are memories or else glossaries. A subclass edits an entry and imports a file."""
+
+    texts: ManagerTexts
+    operations: ManagerOperations
+
+    def __init__(self, parent: QWidget, background: Background, *tools: QWidget) -> None:
+        texts = self.texts
         super().__init__(parent, texts.title, 1120, 640)
-        self.background, self.library, self.texts = background, background.library, texts
-        self._names: dict[int, str] = {}
+        self.background, self.library = background, background.library
+        self.names: dict[int, str] = {}
         self.list = QListWidget()
         self.list.setAccessibleName(texts.title)
         self.list.currentRowChanged.connect(lambda: self.browse())
@@ -66,47 +83,22 @@ class ManagerDialog(Dialog):
     @property
     def chosen(self) -> int:
         """The chosen resource's id, or 0 while there is none."""
-        return list(self._names)[self.list.currentRow()] if self._names and self.list.currentRow() >= 0 else 0
+        return list(self.names)[self.list.currentRow()] if self.names and self.list.currentRow() >= 0 else 0
 
-    @abstractmethod
-    def names(self) -> dict[int, str]: ...
+    def edit(self, entry_id: int) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def add(self, name: str) -> int: ...
-
-    @abstractmethod
-    def rename(self, name: str) -> None: ...
-
-    @abstractmethod
-    def start_deleting(self) -> BackgroundJob[None]: ...
-
-    @abstractmethod
-    def start_exporting(self, path: Path) -> BackgroundJob[int]: ...
-
-    @abstractmethod
-    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
-        """Return the ids of the entries with that text, and the languages of all. It runs as a query."""
-
-    @abstractmethod
-    def load(self, ids: Sequence[int]) -> dict[int, Cells]: ...
-
-    @abstractmethod
-    def edit(self, entry_id: int) -> None: ...
-
-    @abstractmethod
-    def delete_entries(self, ids: Sequence[int]) -> None: ...
-
-    @abstractmethod
-    def take_file(self, path: Path) -> None: ...
+    def import_file(self, path: Path) -> None:
+        raise NotImplementedError
 
     def refresh(self, wanted: int | str = 0) -> None:
         """Read the list again, and choose the resource with this id or name. By default the chosen one stays."""
-        chosen, self._names = self.chosen, self.names()
-        chosen = next((key for key, name in self._names.items() if wanted in (key, name)), chosen)
+        chosen, self.names = self.chosen, self.operations.names(self.library)
+        chosen = next((key for key, name in self.names.items() if wanted in (key, name)), chosen)
         self.list.blockSignals(True)
         self.list.clear()
-        self.list.addItems(list(self._names.values()))
-        self.list.setCurrentRow(list(self._names).index(chosen) if chosen in self._names else 0)
+        self.list.addItems(list(self.names.values()))
+        self.list.setCurrentRow(list(self.names).index(chosen) if chosen in self.names else 0)
         self.list.blockSignals(False)
         self.browse()
 
@@ -116,21 +108,21 @@ class ManagerDialog(Dialog):
             widget.setEnabled(bool(self.chosen))
         if self.chosen:
             self._size.setText(tr("Reading…"))
-            self.background.query(self, self.read, self.chosen, self.search.text()).then(self._show)
+            self.background.query(self, self.operations.search, self.chosen, self.search.text()).then(self._show)
         else:
             self._size.clear()
-            self.entries.fill([], self.load, self.texts.none_yet)
+            self.entries.fill_with([], self.texts.none_yet)
 
     def destinations(self, new_one: str) -> dict[int, str]:
         """Return where a file may go. 0 is a new resource, which comes first unless the chosen one is still empty."""
-        options = {0: new_one} | self._names
+        options = {0: new_one} | self.names
         is_waiting = self.chosen and not self.entries.ids and not self.search.text()
-        return {self.chosen: self._names[self.chosen]} | options if is_waiting else options
+        return {self.chosen: self.names[self.chosen]} | options if is_waiting else options
 
     def _show(self, found: tuple[list[int], str]) -> None:
         ids, languages = found
         advice = tr("No entry has that.") if self.search.text() else tr("It is empty. Import a file into it.")
-        self.entries.fill(ids, self.load, advice)
+        self.entries.fill(ids, partial(self.operations.load_rows, self.library), advice)
         count = tr("{count:# entry|# entries}", count=len(ids))
         self._size.setText(f"{count}, {languages}" if languages else count)
 
@@ -139,23 +131,26 @@ class ManagerDialog(Dialog):
             self.edit(self.entries.selected[0])
 
     def _create(self) -> None:
-        ask_text(self, self.texts.create, tr("Name"), tr("Create"), lambda name: self.refresh(self.add(name)))
+        create = partial(self.operations.create, self.library)
+        ask_text(self, self.texts.create, tr("Name"), tr("Create"), lambda name: self.refresh(create(name)))
 
     def _rename(self) -> None:
         def rename(name: str) -> None:
-            self.rename(name)
+            self.operations.rename(self.library, self.chosen, name)
             self.refresh()
 
-        ask_text(self, self.texts.rename, tr("Name"), tr("Rename"), rename, self._names[self.chosen])
+        ask_text(self, self.texts.rename, tr("Name"), tr("Rename"), rename, self.names[self.chosen])
 
     def _delete(self) -> None:
-        title = tr("Delete {name}?", name=self._names[self.chosen])
+        def delete() -> None:
+            self.background.job(self, tr("Deleting"), self.operations.delete, self.chosen).always(self.refresh)
+
         question = tr("Its entries go with it, from every project that uses it. This cannot be undone.")
-        ask(self, title, question, tr("Delete"), lambda: self.start_deleting().always(self.refresh))
+        ask(self, tr("Delete {name}?", name=self.names[self.chosen]), question, tr("Delete"), delete)
 
     def _delete_entries(self) -> None:
         def delete() -> None:
-            self.delete_entries(ids)
+            self.operations.delete_entries(self.library, ids)
             self.browse()
 
         if ids := self.entries.selected:
@@ -164,12 +159,12 @@ class ManagerDialog(Dialog):
 
     def _choose_import(self) -> None:
         if path := files.choose_file(self, self.texts.import_into, self.texts.imported_kinds):
-            self.take_file(path)
+            self.import_file(path)
 
     def _export(self) -> None:
         def tell(count: int) -> None:
             self.banner.say(tr("Saved {count:# entry|# entries} in {path}", count=count, path=path), brief=True)
 
-        name = self._names[self.chosen] + self.texts.suffix
+        name = self.names[self.chosen] + self.texts.suffix
         if path := files.choose_new_file(self, self.texts.export, name, self.texts.exported_kinds):
-            self.start_exporting(path).then(tell)
+            self.background.job(self, tr("Exporting"), self.operations.export, self.chosen, path).then(tell)

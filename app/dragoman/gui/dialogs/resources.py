@@ -1,30 +1,32 @@
-"""Which memories and glossaries a project uses. Each change takes effect at once."""
+"""Which memories, glossaries and reference files a project uses. Each change takes effect at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from dragoman.glossary.store import list_glossaries, size_of
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs import glossaries as glossary_manager
-from dragoman.gui.dialogs import memories as memory_manager
 from dragoman.gui.dialogs.base import InputError, ask, ask_text
-from dragoman.gui.dialogs.reference_files import ReferenceFiles
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import sentence, tr
-from dragoman.gui.widgets import button, column, label, pop_up, row
+from dragoman.gui.widgets import Entry, button, column, label, pop_up, row
 from dragoman.library.database import Library
 from dragoman.memory.store import contents, list_memories
-from dragoman.operations.projects import attach_glossary, attach_memory
+from dragoman.operations.projects import attach_glossary, attach_memory, attach_reference
 from dragoman.projects import resources
-from dragoman.projects.changes import Changed
+from dragoman.projects.files import FileRole, files_of
+from dragoman.projects.intake.attaching import remove_reference
 from dragoman.projects.owners import OtherClientError
 
+_RowActions = Mapping[str, Callable[[int], object]]  # by title; each is given a row's id
 _FIRST = tr("Outranks the others; takes new terms")
+_NO_REFERENCE = tr(
+    "Documents in the target language, such as last year's manual, give examples where there is no match."
+)
 
 
 class _Sizes(NamedTuple):
@@ -36,45 +38,29 @@ class ResourcesTab(QWidget):
     def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
         self._background, self._session = background, session
-        self.memories = ReadOnlyTable(
-            tr("Memories"), {tr("Memory"): 0, tr("Entries"): -90, tr("Use"): 190, tr("Penalty"): -80}, self._ask_penalty
-        )
+        widths = {tr("Memory"): 0, tr("Entries"): -90, tr("Use"): 190, tr("Penalty"): -80}
+        self.memories = ReadOnlyTable(tr("Memories"), widths, self._ask_penalty)
         self.glossaries = ReadOnlyTable(tr("Glossaries"), {tr("Glossary"): 0, tr("Entries"): -90, tr("Use"): 270})
-        self.reference_files = ReferenceFiles(background, session)
-        self._attach_memory = button(tr("Attach…"), self._offer_memories)
-        self._attach_glossary = button(tr("Attach…"), self._offer_glossaries)
-        for_memories = (
-            self._attach_memory,
-            self._row_button(
-                self.memories, tr("Write to it"), partial(self._attach, resources.attach_memory, write=True)
-            ),
-            self._row_button(self.memories, tr("Penalty…"), self._ask_penalty),
-            self._row_button(self.memories, tr("Detach"), partial(self._do, resources.detach_memory)),
+        self.references = ReadOnlyTable(tr("Reference files"), {tr("Reference file"): 0})
+        self._add_memory = button(tr("Attach…"), self._offer_memories)
+        self._add_glossary = button(tr("Attach…"), self._offer_glossaries)
+        for_memory: _RowActions = {
+            tr("Write to it"): partial(self._attach_memory, write=True),
+            tr("Penalty…"): self._ask_penalty,
+            tr("Detach"): lambda memory_id: session.do(resources.detach_memory, session.project, memory_id),
+        }
+        for_glossary: _RowActions = {
+            tr("Put first"): partial(self._attach_glossary, first=True),
+            tr("Detach"): lambda glossary_id: session.do(resources.detach_glossary, session.project, glossary_id),
+        }
+        sections = (
+            _section(self.memories, self._add_memory, for_memory),
+            _section(self.glossaries, self._add_glossary, for_glossary),
+            _section(self.references, button(tr("Add…"), self._add_reference), {tr("Remove"): self._remove_reference}),
         )
-        for_glossaries = (
-            self._attach_glossary,
-            self._row_button(
-                self.glossaries, tr("Put first"), partial(self._attach, resources.attach_glossary, first=True)
-            ),
-            self._row_button(self.glossaries, tr("Detach"), partial(self._do, resources.detach_glossary)),
-        )
-        self.setLayout(
-            column(
-                row(self.memories, column(*for_memories, None, spacing=6)),
-                row(self.glossaries, column(*for_glossaries, None, spacing=6)),
-                self.reference_files,
-                label(tr("Changes here take effect at once."), "muted"),
-                spacing=14,
-            )
-        )
+        self.setLayout(column(*sections, label(tr("Changes here take effect at once."), "muted"), spacing=14))
         self._session.layout_changed.connect(self._read)
         self._read()
-
-    def _row_button(self, table: ReadOnlyTable, title: str, act: Callable[[int], object]) -> QPushButton:
-        """Make a button that acts on the table's selected row."""
-        made = button(title, lambda: table.selected and act(table.selected[0]))
-        made.setMinimumWidth(110)
-        return made
 
     def _read(self) -> None:
         self._show(_Sizes({}, {}))
@@ -92,60 +78,80 @@ class ResourcesTab(QWidget):
             each.id: (each.name, sizes.glossaries.get(each.id, ""), _FIRST if at == 0 else "")
             for at, each in enumerate(resources.attached_glossaries(library, project_id))
         }
+        self._reference_rows = {each.id: (each.name,) for each in files_of(library, project_id, FileRole.REFERENCE)}
         self.memories.fill(list(memories), lambda _: memories)
         self.glossaries.fill(list(glossaries), lambda _: glossaries, tr("No glossary is attached."))
+        self.references.fill(list(self._reference_rows), lambda _: self._reference_rows, _NO_REFERENCE)
 
-    def _do(self, operation: Callable[..., Changed], resource_id: int, **options: object) -> None:
-        self._session.do(operation, self._session.project, resource_id, **options)
+    def _attach_memory(self, memory_id: int, *, penalty: int = 0, write: bool = False) -> None:
+        do, project = self._session.do, self._session.project
+        self._attach(
+            lambda share: do(resources.attach_memory, project, memory_id, penalty=penalty, write=write, share=share)
+        )
 
-    def _attach(self, operation: Callable[..., Changed], resource_id: int, **options: object) -> None:
+    def _attach_glossary(self, glossary_id: int, *, first: bool = False) -> None:
+        do, project = self._session.do, self._session.project
+        self._attach(lambda share: do(resources.attach_glossary, project, glossary_id, first=first, share=share))
+
+    def _attach(self, attach: Callable[[bool], object]) -> None:
+        """Call `attach` without leave to share, and ask for that leave if the resource is another client's."""
         try:
-            self._do(operation, resource_id, **options)
+            attach(False)
         except OtherClientError as error:
-            share = partial(self._do, operation, resource_id, share=True, **options)
-            question = tr(
-                "{reason} Shared, its entries show in the projects of every client that uses it.",
-                reason=sentence(error.message),
-            )
-            ask(self, tr("Share it between clients?"), question, tr("Share it"), share)
+            effect = tr("Shared, its entries show in the projects of every client that uses it.")
+            question = f"{sentence(error.message)} {effect}"
+            ask(self, tr("Share it between clients?"), question, tr("Share it"), partial(attach, True))
 
     def _ask_penalty(self, memory_id: int) -> None:
         def set_penalty(typed: str) -> None:
             if not typed.strip().isdecimal():
                 raise InputError(tr("Give a number from 0 to {maximum}", maximum=resources.MAX_PENALTY))
-            self._attach(resources.attach_memory, memory_id, penalty=int(typed))
+            self._attach_memory(memory_id, penalty=int(typed))
 
         ask_text(self, tr("Penalty"), tr("Taken off each match's score"), tr("Set"), set_penalty)
 
     def _offer_memories(self) -> None:
-        names = {
-            each.id: each.name for each in list_memories(self._session.library) if each.id not in self.memories.ids
-        }
-        self._offer(self._attach_memory, names, resources.attach_memory, self._attach_memory_file)
+        others = [each for each in list_memories(self._session.library) if each.id not in self.memories.ids]
+        choices = [(each.name, partial(self._attach_memory, each.id)) for each in others]
+        self._offer(self._add_memory, self._attach_memory_file, choices)
 
     def _offer_glossaries(self) -> None:
-        names = {
-            each.id: each.name for each in list_glossaries(self._session.library) if each.id not in self.glossaries.ids
-        }
-        self._offer(self._attach_glossary, names, resources.attach_glossary, self._attach_glossary_file)
+        others = [each for each in list_glossaries(self._session.library) if each.id not in self.glossaries.ids]
+        choices = [(each.name, partial(self._attach_glossary, each.id)) for each in others]
+        self._offer(self._add_glossary, self._attach_glossary_file, choices)
+
+    def _offer(self, under: QWidget, attach_file: Callable[[], None], choices: Sequence[Entry]) -> None:
+        pop_up(self, under.mapToGlobal(under.rect().bottomLeft()), [(tr("A file…"), attach_file)], choices)
 
     def _attach_memory_file(self) -> None:
-        if path := files.choose_file(self, tr("Attach a memory"), memory_manager.TEXTS.imported_kinds):
+        if path := files.choose_file(self, tr("Attach a memory"), files.MEMORY_KINDS):
             self._background.job(self, tr("Importing"), attach_memory, self._session.project, path)
 
     def _attach_glossary_file(self) -> None:
-        if path := files.choose_file(self, tr("Attach a glossary"), glossary_manager.TEXTS.imported_kinds):
+        if path := files.choose_file(self, tr("Attach a glossary"), files.GLOSSARY_KINDS):
             self._background.job(self, tr("Importing"), attach_glossary, self._session.project, path)
 
-    def _offer(
-        self,
-        under: QWidget,
-        names: Mapping[int, str],
-        operation: Callable[..., Changed],
-        attach_file: Callable[[], None],
-    ) -> None:
-        known = [(name, partial(self._attach, operation, resource_id)) for resource_id, name in names.items()]
-        pop_up(self, under.mapToGlobal(under.rect().bottomLeft()), [(tr("A file…"), attach_file)], known)
+    def _add_reference(self) -> None:
+        if path := files.choose_file(self, tr("Add a reference file")):
+            self._background.job(self, tr("Adding the reference"), attach_reference, self._session.project, path)
+
+    def _remove_reference(self, file_id: int) -> None:
+        title = tr("Remove {name}?", name=self._reference_rows[file_id][0])
+        remove = partial(self._session.do, remove_reference, self._session.project, file_id)
+        ask(self, title, tr("The project's copy of it is deleted."), tr("Remove"), remove)
+
+
+def _section(table: ReadOnlyTable, add: QPushButton, actions: _RowActions) -> QLayout:
+    """Lay a table out beside a button that adds to it, and one for each action on its selected row."""
+
+    def run(action: Callable[[int], object]) -> None:
+        if table.selected:
+            action(table.selected[0])
+
+    buttons = [add, *(button(title, partial(run, action)) for title, action in actions.items())]
+    for each in buttons:
+        each.setMinimumWidth(110)
+    return row(table, column(*buttons, None, spacing=6))
 
 
 def _sizes(library: Library, project_id: int) -> _Sizes:

@@ -1,9 +1,8 @@
 """Sending a project to a reviewer, and accepting their changes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -19,7 +18,6 @@ from dragoman.gui.editor.session import Session
 from dragoman.gui.language import joined, sentence, tr
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
-from dragoman.library.database import Library
 from dragoman.operations.editor.highlights import Highlight, Line, Look, styled_line, tracked_changes
 from dragoman.pipeline.job import Job
 from dragoman.projects.delivery.exporting import ExportKind
@@ -27,14 +25,8 @@ from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman.text.tagged import Text
 
-if TYPE_CHECKING:
-    from dragoman.projects.review.changes import Change
-    from dragoman.projects.review.reviewing import Returned
-
-_TAKEN, _LEFT = (
-    StateIcon(tr("Accepted"), "accent", "checkbox-marked"),
-    StateIcon(tr("Not accepted"), "muted", "checkbox-blank-outline"),
-)
+_TAKEN = StateIcon(tr("Accepted"), "accent", "checkbox-marked")
+_LEFT = StateIcon(tr("Not accepted"), "muted", "checkbox-blank-outline")
 _AS_COMMENT = StateIcon(tr("Kept as a comment"), "accent", "comment-text-outline")
 _TO_READ = StateIcon(tr("Belongs to no segment"), "caution", "alert-outline")
 _NAMED = 10
@@ -79,31 +71,24 @@ class ReviewDialog(Dialog):
         self.cards.installEventFilter(self)
         self.go = self.primary(tr("Accept"), self._accept)
         choosing = button(tr("All"), self._choose_all), button(tr("None"), lambda: self._choose({}))
-        advice = label(
-            tr("Click a change, or press Space, to accept it or not. Accepted targets are confirmed."), "muted"
-        )
-        self.lay_out(row(advice, None, *choosing), self.cards, buttons=[self.go])
+        advice = tr("Click a change, or press Space, to accept it or not. Accepted targets are confirmed.")
+        self.lay_out(row(label(advice, "muted"), None, *choosing), self.cards, buttons=[self.go])
         self.go.setEnabled(False)
         # Thousands of differences take a while to find.
-        background.query(self, self._make_cards).then(self._show)
+        background.query(self, lambda _: list(map(self._card, self._changes))).then(self._show)
         self.cards.setFocus()
         if undecided := len(self._changes) - len(self._clear):
-            self.banner.say(
-                tr("{count:,} to decide on, at the top. A second click keeps a text as a comment", count=undecided)
-            )
+            told = tr("{count:,} to decide on, at the top. A second click keeps a text as a comment", count=undecided)
+            self.banner.say(told)
         if returned.absent:
             self.banner.say(tr("The file has no row for segment {numbers}", numbers=some_of(returned.absent)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_space = (
-            event.type() is QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
-        )
+        is_key_press = event.type() is QEvent.Type.KeyPress
+        is_space = is_key_press and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
         if is_space and self._cards:
             self._switch(max(self.cards.currentRow(), 0))
         return is_space
-
-    def _make_cards(self, library: Library) -> list[Card]:
-        return list(map(self._card, self._changes))
 
     def _show(self, cards: list[Card]) -> None:
         self._cards = cards
@@ -117,10 +102,14 @@ class ReviewDialog(Dialog):
         was = chosen.pop(at, None)
         if was is None:
             # A segment has one target, so another that was chosen for it is let go.
-            rivals = [it for it, other in enumerate(self._changes) if other.segment is change.segment and other.target]
-            chosen = {
-                it: sign for it, sign in chosen.items() if not (change.target and sign is _TAKEN and it in rivals)
-            }
+            for other_at, other in enumerate(self._changes):
+                if (
+                    change.target
+                    and other.target
+                    and other.segment is change.segment
+                    and chosen.get(other_at) is _TAKEN
+                ):
+                    del chosen[other_at]
             chosen[at] = _TAKEN
         elif was is _TAKEN and change.doubts and change.target and not change.target.is_blank:
             chosen[at] = _AS_COMMENT
@@ -148,29 +137,16 @@ class ReviewDialog(Dialog):
         job = self._job
         now = change.segment.target if change.segment else Text()
         target = now if change.target is None else change.target
-        caption = joined(
-            change.number
-            and (
-                tr("Segment {number}", number=change.number)
-                if change.segment
-                else tr("No. {number} in the file", number=change.number)
-            ),
-            change.target is None and change.finished and tr("confirmed as it is"),
-            change.target is not None and _change_of_tags(now, target),
-            change.repeats
-            and tr("repeated with another translation in segment {numbers}", numbers=some_of(change.repeats)),
-        )
         unnamed = tr("Comment")
         said = [f"{comment.author or unnamed}: {comment.text}" for comment in change.comments]
         doubts = "\n".join(map(sentence, change.doubts))
-        remarks = Line(
-            Text("\n".join([doubts, *said] if doubts else said)), highlights=(Highlight(0, len(doubts), Look.STRONG),)
-        )
+        bold = Highlight(0, len(doubts), Look.STRONG)
+        remarks = Line(Text("\n".join([doubts, *said] if doubts else said)), highlights=(bold,))
         lines = [
             styled_line(change.source, Look.MUTED, job.source_language),
             tracked_changes(now, target, job.target_language),
         ]
-        return Card([*lines, remarks] if self._has_remarks else lines, caption)
+        return Card([*lines, remarks] if self._has_remarks else lines, joined(*_caption(change, now)))
 
     def _accept(self) -> None:
         changes = [
@@ -185,6 +161,19 @@ def some_of(numbers: Sequence[str]) -> str:
     if len(numbers) > _NAMED:
         return tr("{numbers} and {count:,} more", numbers=list(numbers[:_NAMED]), count=len(numbers) - _NAMED)
     return ", ".join(numbers)
+
+
+def _caption(change: Change, now: Text) -> Iterator[str]:
+    if change.number and change.segment:
+        yield tr("Segment {number}", number=change.number)
+    elif change.number:
+        yield tr("No. {number} in the file", number=change.number)
+    if change.target is not None:
+        yield _change_of_tags(now, change.target)
+    elif change.finished:
+        yield tr("confirmed as it is")
+    if change.repeats:
+        yield tr("repeated with another translation in segment {numbers}", numbers=some_of(change.repeats))
 
 
 def _change_of_tags(old: Text, new: Text) -> str:

@@ -1,9 +1,9 @@
 """The user's own settings."""
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from dragoman.gui.background.work import Background
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, tabs
 from dragoman.gui.dialogs.patterns import PatternsTab
 from dragoman.gui.dialogs.shortcuts import ShortcutsTab
 from dragoman.gui.dialogs.spelling import SpellingTab
@@ -14,9 +14,20 @@ from dragoman.gui.theme import TEXT_SIZES, theme
 from dragoman.gui.widgets import ValueBox, check_box, column, field, form, label, page
 from dragoman.library import preferences
 from dragoman.library.preferences import author
-from dragoman.pipeline.server import has_key, store_server, stored_server
+from dragoman.operations.models import save_server
+from dragoman.pipeline.server import has_key, stored_server
 
 _THEMES = {"": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
+_SWITCHES = (
+    (
+        preferences.LIVE_DRAFTS,
+        tr("Machine translation"),
+        tr("Draft the current segment, and refresh drafts as I confirm"),
+    ),
+    (preferences.COMPLETION, tr("Completion"), tr("Continue what I type, in grey")),
+    (preferences.ALIGNED_WORDS, tr("Aligned words"), tr("Light up what the word at the cursor stands for")),
+    (preferences.EXAMPLES_BY_MEANING, tr("With no match"), tr("Show examples near in meaning, and index for them")),
+)
 _SERVER = tr(
     "An LLM on a llama-server, vLLM or Ollama of your own. It is off while the address is empty. A server on another "
     "machine gets a project's text only if that project's settings allow it, and the status line then says so."
@@ -37,12 +48,7 @@ class SettingsDialog(Dialog):
             tr("My checks"): self.patterns,
             tr("Model server"): self._server(),
         }
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName(tr("Settings"))
-        for title, each in pages.items():
-            self.tabs.addTab(each, title)
-            each.setContentsMargins(0, 14, 0, 0)
-
+        self.tabs = tabs(tr("Settings"), pages)
         self.lay_out(self.tabs, buttons=[self.primary(tr("Save"), self._save)])
 
     def show_shortcuts(self) -> None:
@@ -52,43 +58,29 @@ class SettingsDialog(Dialog):
         self.tabs.setCurrentWidget(self.spelling)
 
     def _general(self) -> QWidget:
-        self.author, self.theme = (
-            field(tr("Your name"), author()),
-            ValueBox(tr("Theme"), _THEMES, preferences.THEME.get()),
-        )
+        self.author = field(tr("Your name"), author())
+        self.theme = ValueBox(tr("Theme"), _THEMES, preferences.THEME.get())
         self.text_size = QSpinBox(suffix=tr(" pt"), minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1])
         self.text_size.setAccessibleName(tr("Text size"))
         self.text_size.setValue(theme.text_font.pointSize())
         self.minimum = QSpinBox(suffix="%", minimum=40, maximum=100)
-        self.minimum.setAccessibleName(tr("Weakest match"))
+        self.minimum.setAccessibleName(tr("Weakest match shown"))
         self.minimum.setValue(preferences.MINIMUM_MATCH.get())
-        self.live = check_box(
-            tr("Draft the current segment, and refresh drafts as I confirm"), preferences.LIVE_DRAFTS.get()
-        )
-        self.by_meaning = check_box(
-            tr("Show examples near in meaning, and index for them"), preferences.EXAMPLES_BY_MEANING.get()
-        )
-        self.completion = check_box(tr("Continue what I type, in grey"), preferences.COMPLETION.get())
-        self.aligned = check_box(tr("Light up what the word at the cursor stands for"), preferences.ALIGNED_WORDS.get())
-        fields = form(
-            (tr("Your name"), self.author),
-            (tr("Theme"), self.theme),
-            (tr("Text size"), self.text_size),
-            (tr("Weakest match shown"), self.minimum),
-            (tr("Machine translation"), self.live),
-            (tr("Completion"), self.completion),
-            (tr("Aligned words"), self.aligned),
-            (tr("With no match"), self.by_meaning),
-        )
+        fields = form(self.author, self.theme, self.text_size, self.minimum)
+        self._switches = []
+        for preference, title, text in _SWITCHES:
+            box = check_box(text, preference.get())
+            fields.addRow(title, box)
+            self._switches.append((preference, box))
         return page(column(fields, None))
 
     def _server(self) -> QWidget:
-        self._stored = stored = stored_server()
+        stored = stored_server()
         self.address = field(tr("Address"), stored.address if stored else "", "http://localhost:8080")
         self.model = field(tr("Model"), stored.model if stored else "", tr("Needed only where the server has several"))
         self.key = field(tr("Key"), _STORED_KEY if has_key() else "", tr("Optional"))
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        fields = form((tr("Address"), self.address), (tr("Model"), self.model), (tr("Key"), self.key))
+        fields = form(self.address, self.model, self.key)
         return page(column(label(_SERVER, "muted", wrap=True), fields, None, spacing=14))
 
     def _save(self) -> None:
@@ -97,25 +89,17 @@ class SettingsDialog(Dialog):
         preferences.THEME.set(self.theme.value)
         preferences.TEXT_SIZE.set(self.text_size.value())
         preferences.MINIMUM_MATCH.set(self.minimum.value())
-        preferences.LIVE_DRAFTS.set(self.live.isChecked())
-        preferences.COMPLETION.set(self.completion.isChecked())
-        preferences.ALIGNED_WORDS.set(self.aligned.isChecked())
-        preferences.EXAMPLES_BY_MEANING.set(self.by_meaning.isChecked())
+        for preference, box in self._switches:
+            preference.set(box.isChecked())
         self.shortcuts.save()
         self.spelling.save()
         self._keymap.bind()
         theme.apply()
 
     def _save_server(self) -> None:
-        server, keep_key = None, self.key.text() == _STORED_KEY
-        if address := self.address.text().strip():
-            from dragoman_engines.llm.server import Server
-
-            key = "" if keep_key else self.key.text().replace(_STORED_KEY[0], "").strip()
-            server = Server(address, self.model.text().strip(), key, self._stored.style if self._stored else "")
-            str(server)  # refuses what is no address
-        store_server(server, banner_of(self.parentWidget() or self).say, keep_key=keep_key)
-        # A running pre-translation would go on sending text to a server that the status line no longer names.
-        for job in self._background.running:
-            if job.subject and server != self._stored:
-                job.stop()
+        key = None if self.key.text() == _STORED_KEY else self.key.text().replace(_STORED_KEY[0], "")
+        if save_server(self.address.text(), self.model.text(), key, banner_of(self.parentWidget() or self).say):
+            # A running pre-translation would go on sending text to a server that the status line no longer names.
+            for job in self._background.running:
+                if job.subject:
+                    job.stop()

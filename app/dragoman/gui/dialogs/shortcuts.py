@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from dragoman.gui.actions import ACTIONS, PRESETS, keys_of
 from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.dialogs.tables import ReadOnlyTable
+from dragoman.gui.dialogs.tables import ValueTable
 from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of, guarded
 from dragoman.gui.widgets import ValueBox, button, column, field, label, row
@@ -18,19 +18,16 @@ class ShortcutsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._own_keys = preferences.SHORTCUTS.get()
-        self._names: list[str] = []
-        self.preset = ValueBox(
-            tr("Preset"), {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")}
-        )
-        self.preset.choose(preferences.SHORTCUT_PRESET.get())
+        presets = {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")}
+        self.preset = ValueBox(tr("Preset"), presets, preferences.SHORTCUT_PRESET.get())
         self.preset.currentIndexChanged.connect(lambda: self._show_keys())
         self.search = field(tr("Find a command"), hint=tr("Find a command or key"))
         self.search.textChanged.connect(lambda: self._show_keys())
         self.key = QKeySequenceEdit(maximumSequenceLength=1)
         self.key.setAccessibleName(tr("New key"))
         self.key.editingFinished.connect(guarded(self, self._take_key))
-        self.table = ReadOnlyTable(tr("Shortcuts"), {tr("Command"): 0, tr("Key"): 240}, lambda _: self.key.setFocus())
-        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
+        widths = {tr("Command"): 0, tr("Key"): 240}
+        self.table: ValueTable[str] = ValueTable(tr("Shortcuts"), widths, lambda _: self.key.setFocus())
         buttons = button(tr("No key"), lambda: self._assign("")), button(tr("Back to the preset"), self._reset)
         self.setLayout(column(row(self.search, self.preset), self.table, row(label(tr("New key")), self.key, *buttons)))
         self._show_keys()
@@ -45,8 +42,8 @@ class ShortcutsTab(QWidget):
             name: (ACTIONS[name].title, QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText))
             for name, key in keys.items()
         }
-        self._names = [name for name, line in lines.items() if wanted in " ".join(line).casefold()]
-        self.table.fill_with([lines[name] for name in self._names], tr("No command has that name or key."))
+        found = [name for name, line in lines.items() if wanted in " ".join(line).casefold()]
+        self.table.offer(found, lines.__getitem__, tr("No command has that name or key."))
 
     def _take_key(self) -> None:
         key = self.key.keySequence().toString().replace("Enter", "Return").replace("Num+", "")
@@ -61,7 +58,7 @@ class ShortcutsTab(QWidget):
         self.table.setFocus()
 
     def _assign(self, key: str) -> None:
-        for name in (self._names[at] for at in self.table.selected):
+        if name := self.table.chosen:
             for other, bound in keys_of(self.preset.value, self._own_keys).items():
                 if key and bound == key and other != name:
                     self._own_keys[other] = ""

@@ -1,8 +1,9 @@
 """Tables of plain text, whose rows are read only when they come into view."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -11,6 +12,7 @@ from dragoman.gui.messages import telling_failures
 from dragoman.gui.views import Index, RowsModel, draw_placeholder, selected_rows
 from dragoman.gui.widgets import tooltip
 
+Value = TypeVar("Value")
 Cells = Sequence[object]
 Load = Callable[[Sequence[int]], Mapping[int, Cells]]  # reads the rows that have these ids
 _PAGE = 100
@@ -43,7 +45,8 @@ class _Rows(RowsModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         if (key := self.ids[index.row()]) not in self._loaded:
-            page = self._page(index.row())
+            first = index.row() - index.row() % _PAGE
+            page = self.ids[first : first + _PAGE]
             self._loaded |= dict.fromkeys(page, ()) | dict(self._load(page))
         cells = self._loaded[key]
         cell = cells[index.column()] if index.column() < len(cells) else ""
@@ -51,9 +54,6 @@ class _Rows(RowsModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(text.split())
         return tooltip(text) if len(text) > 30 else None
-
-    def _page(self, row: int) -> Sequence[int]:
-        return self.ids[row - row % _PAGE : row - row % _PAGE + _PAGE]
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if column in self._numeric else Qt.AlignmentFlag.AlignLeft
@@ -70,21 +70,24 @@ class ReadOnlyTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self.when_empty, self._take, self._widths = "", take, list(widths.values())
-        self._rows = _Rows(self, list(widths), [at for at, width in enumerate(widths.values()) if width < 0])
-        self.setModel(self._rows)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
-        header = self.horizontalHeader()
+        self.when_empty, self._take = "", take
+        self.set_columns(widths)
+        self.activated.connect(self._activate)
+
+    def set_columns(self, widths: Mapping[str, int]) -> None:
+        """Empty the table, and give it these columns and a new selection model."""
+        self._widths = list(widths.values())
+        self._rows = _Rows(self, list(widths), [at for at, width in enumerate(self._widths) if width < 0])
+        self.setModel(self._rows)
+        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         header.setSectionsClickable(False)
         header.setSelectionModel(QItemSelectionModel(self._rows, header))
-        for at, width in enumerate(widths.values()):
-            header.setSectionResizeMode(
-                at, QHeaderView.ResizeMode.Interactive if width else QHeaderView.ResizeMode.Stretch
-            )
+        for at, width in enumerate(self._widths):
+            header.setSectionResizeMode(at, modes.Interactive if width else modes.Stretch)
             header.resizeSection(at, abs(width))
-        self.activated.connect(self._activate)
 
     @property
     def ids(self) -> Sequence[int]:
@@ -131,3 +134,26 @@ class ReadOnlyTable(QTableView):
         with telling_failures(self):
             if self._take:
                 self._take(self.ids[index.row()])
+
+
+class ValueTable(ReadOnlyTable, Generic[Value]):
+    """A table with a row for each of some values, of which one is chosen at a time. `take` is given a value."""
+
+    choice_changed = Signal()
+
+    def __init__(self, name: str, widths: Mapping[str, int], take: Callable[[Value], object] | None = None) -> None:
+        super().__init__(name, widths, (lambda at: take(self.values[at])) if take else None)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.values: list[Value] = []
+
+    @property
+    def chosen(self) -> Value | None:
+        return next((self.values[at] for at in self.selected), None)
+
+    def offer(self, values: Iterable[Value], cells_of: Callable[[Value], Cells], when_empty: str = "") -> None:
+        self.values = list(values)
+        self.fill_with(list(map(cells_of, self.values)), when_empty)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.choice_changed.emit()

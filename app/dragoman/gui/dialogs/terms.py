@@ -58,24 +58,18 @@ class EntryDialog(Dialog):
         for name in FIELD_TITLES:
             self._add_fields(name)
         more = button(tr("Another term"), self._add_synonym, "quiet", "plus")
+        adding = row(more, None, label(tr("Empty a term to delete it."), "muted"))
         self.lay_out(
-            self._grid,
-            row(more, None, label(tr("Empty a term to delete it."), "muted")),
-            self._form,
-            None,
-            buttons=[self.primary(tr("Save"), lambda: save(self._edited()))],
+            self._grid, adding, self._form, None, buttons=[self.primary(tr("Save"), lambda: save(self._edited()))]
         )
         next((text for _, _, text, _ in self.lines if not text.text()), self.lines[-1][2]).setFocus()
 
     def _add_line(self, term: Term) -> None:
-        statuses = {
-            each: name for each, name in STATUSES.items() if each is not TermStatus.UNKNOWN or each is term.status
-        }
-        boxes = (
-            LanguageBox(tr("Language"), term.language),
-            field(tr("Term"), term.text),
-            ValueBox(tr("Status"), statuses, term.status),
-        )
+        statuses = dict(STATUSES)
+        if term.status is not TermStatus.UNKNOWN:
+            del statuses[TermStatus.UNKNOWN]
+        language = LanguageBox(tr("Language"), term.language)
+        boxes = language, field(tr("Term"), term.text), ValueBox(tr("Status"), statuses, term.status)
         for at, box in enumerate(boxes):
             self._grid.addWidget(box, len(self.lines), at)
         self.lines.append((term, *boxes))

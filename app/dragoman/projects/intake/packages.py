@@ -22,7 +22,7 @@ from dragoman.projects.intake.adding import add_original, update_original
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.project import Project, get_project, save_project
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message, from_json, to_json, verbatim
+from dragoman_messages.message import Message, from_json, to_json
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -146,7 +146,8 @@ def _add_resources(
                     references.append((file_name, data))
     for file_name, data in references:
         attach_reference(library, project, file_name, data)
-    lines = [*map(verbatim, contents.instructions), *(Message("projects.not-used", cause=cause) for cause in unusable)]
+    lines = [Message("projects.instruction", text=text) for text in contents.instructions]
+    lines += [Message("projects.not-used", cause=cause) for cause in unusable]
     for line in lines:
         notify(line.about(name))
     with library.transaction():

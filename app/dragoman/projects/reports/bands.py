@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from typing import NamedTuple
@@ -51,6 +52,18 @@ _PRICE = re.compile(r"([^\d.,\-âˆ’]{0,8}?)\s*(\d{0,6}[.,]?\d{1,5})\s*([^\d.,\-âˆ
 
 def band_of(score: int) -> Band:
     return next(band for floor, band in FLOORS if score >= floor)
+
+
+def parse_rate(typed: str) -> float:
+    """Read a percentage such as 60, 12,5 or 30%."""
+    with suppress(ValueError):
+        if 0 <= (rate := float(typed.replace(",", ".").replace("%", ""))) <= 1000:
+            return int(rate) if rate.is_integer() else rate
+    raise DragomanError("projects.not-a-rate")
+
+
+def save_rates(rates: Rates) -> None:
+    RATES.set({band.value: rate for band, rate in rates.items()})
 
 
 def saved_rates() -> dict[Band, float]:
