@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from dragoman.formats.reading import naming
-from dragoman.glossary import rivals, store, unfinished_imports
+from dragoman.glossary import rivals, store
 from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.files import GlossaryFile, ImportChoices
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import concept_keys
 from dragoman.glossary.rivals import headword
+from dragoman.glossary.store import delete_hidden_rows, with_hidden_rows
 from dragoman.glossary.tbx import joined_frames
-from dragoman.glossary.unfinished_imports import delete_hidden_rows, with_hidden_rows
 from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
 from dragoman.library.imports import hidden_import
@@ -118,7 +118,7 @@ class _Import:
             self._by_digest[digest] = concept_id
             self._by_identity[identity].append(concept_id)
         with library.transaction(background=True) as connection:
-            self.id = unfinished_imports.begin_import(connection, glossary_id)
+            self.id = store.begin_import(connection, glossary_id)
 
     def add(self, concepts: Iterable[Concept]) -> None:
         batch, size = [], 0
@@ -156,7 +156,7 @@ class _Import:
             frame = "" if self.replacing else store.tbx_frame(self.library, self.glossary_id)
             frame = frame if file.tbx_root is None else joined_frames(frame, file.tbx_root)
             store.set_tbx_frame(connection, self.glossary_id, frame)
-            unfinished_imports.finish_import(connection, self.id)
+            store.finish_import(connection, self.id)
             store.touch(connection, self.glossary_id)
 
     @contextmanager
@@ -255,7 +255,7 @@ class _Import:
         self._keys += [(self.glossary_id, *key, concept_id) for key in concept_keys(concept)]
 
     def _mark_replaced(self, connection: sqlite3.Connection, ids: Sequence[int]) -> None:
-        unfinished_imports.mark_replaced(connection, self.id, ids)
+        store.mark_replaced(connection, self.id, ids)
         self._replaced.update(ids)
 
 

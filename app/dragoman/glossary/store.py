@@ -1,6 +1,7 @@
-"""Glossaries in the library: the tables `glossaries`, `concepts` and `term_keys`.
+"""Glossaries in the library: the tables `glossaries`, `glossary_imports`, `concepts` and `term_keys`.
 
-The view `current_concepts` leaves out what an import hides. `term_keys` finds concepts by the stems of their terms.
+While an import has a row in `glossary_imports`, the view `current_concepts` hides the concepts that it added, and still
+shows those that it replaces. `term_keys` finds concepts by the stems of their terms.
 """
 
 import sqlite3
@@ -21,6 +22,8 @@ from dragoman_models.languages import base_language, same_language
 
 MAX_TERM_LENGTH = 2000
 
+_DELETED_AT_ONCE = 50
+_UNFINISHED = "(SELECT id FROM glossary_imports)"
 _REMOVE_KEY = "DELETE FROM term_keys WHERE (glossary_id, language, key, concept_id) = (?, ?, ?, ?)"
 
 GLOSSARIES = ResourceTable(
@@ -277,6 +280,43 @@ def touch(connection: sqlite3.Connection, glossary_id: int) -> None:
 
 def digest(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=12).digest()
+
+
+def begin_import(connection: sqlite3.Connection, glossary_id: int) -> int:
+    """Record an import as unfinished, and return its id."""
+    return connection.execute("INSERT INTO glossary_imports VALUES (NULL, ?)", (glossary_id,)).lastrowid or 0
+
+
+def mark_replaced(connection: sqlite3.Connection, import_id: int, concept_ids: Iterable[int]) -> None:
+    """Mark concepts as gone from the moment that the import finishes."""
+    statement = "UPDATE concepts SET replaced_by = ? WHERE id = ?"
+    connection.executemany(statement, ((import_id, each) for each in concept_ids))
+
+
+def finish_import(connection: sqlite3.Connection, import_id: int) -> None:
+    connection.execute("DELETE FROM glossary_imports WHERE id = ?", (import_id,))
+
+
+def with_hidden_rows(connection: sqlite3.Connection) -> list[int]:
+    """Return the ids of the glossaries that have an unfinished import, or concepts that a finished one replaced."""
+    query = "SELECT glossary_id FROM glossary_imports UNION ALL "
+    query += "SELECT glossary_id FROM concepts WHERE replaced_by IS NOT NULL"
+    return list({each for (each,) in connection.execute(query)})
+
+
+def delete_hidden_rows(library: Library, glossary_id: int) -> None:
+    """Delete what a glossary's unfinished imports added and its finished ones replaced, and forget the former."""
+    is_hidden = f"added_by IN {_UNFINISHED} OR (replaced_by IS NOT NULL AND replaced_by NOT IN {_UNFINISHED})"
+    query = f"SELECT id FROM concepts WHERE glossary_id = ? AND ({is_hidden})"
+    ids = [each for (each,) in library.connection.execute(query, (glossary_id,))]
+    for start in range(0, len(ids), _DELETED_AT_ONCE):
+        with library.transaction(background=True):
+            delete_concepts(library, ids[start : start + _DELETED_AT_ONCE])
+    with library.transaction(background=True) as connection:
+        its_imports = "FROM glossary_imports WHERE glossary_id = ?"
+        statement = f"UPDATE concepts SET replaced_by = NULL WHERE replaced_by IN (SELECT id {its_imports})"
+        connection.execute(statement, (glossary_id,))
+        connection.execute(f"DELETE {its_imports}", (glossary_id,))
 
 
 def _select(library: Library, table_and_condition: str, *values: object) -> Iterator[Concept]:

@@ -11,7 +11,6 @@ from dragoman.glossary.statuses import StatusMap
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.library.policies import Provenance
-from dragoman.memory.store import find_memory, get_memory
 from dragoman.operations.context import JobContext
 from dragoman_messages.errors import DragomanError
 
@@ -146,6 +145,8 @@ def find_terms(
 
 def find_file_or_memory(library: Library, name: str, if_missing: str = "glossary.no-file-or-memory") -> Path | int:
     """Return the path of the file or folder with this name, or else the id of the memory, or else raise that error."""
+    from dragoman.memory.store import find_memory
+
     if Path(name).exists():
         return Path(name)
     if memory := find_memory(library, name):
@@ -233,6 +234,7 @@ def find_inconsistent_terms(
 ) -> InconsistentTerms:
     """Find the terms that are translated in more than one way. A project's drafts count too."""
     from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
+    from dragoman.memory.store import get_memory
 
     corpus = _read_corpus(context, sources, drafts=True)
     if not corpus.is_translated:
