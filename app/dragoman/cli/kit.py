@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import job_context
 from dragoman.cli.options import Force, ModelOption, language
 from dragoman.installation.kit import SUFFIX, KitOrder, contents_of
-from dragoman.operations.installation import build_kit, install_kit
 from dragoman_models.gpu_libraries import OperatingSystem
 from dragoman_models.installed import sha256
 
@@ -32,6 +30,9 @@ def build(
     force: Force = False,
 ) -> None:
     """Pack the models, the encoder, dictionaries and GPU libraries for these languages and that hardware."""
+    from dragoman.cli.opening import job_context
+    from dragoman.operations.installation import build_kit
+
     order = KitOrder(sources, targets, memory << 30, gpu << 30, system, models or (), llm)
     if not order.pairs:
         raise typer.BadParameter("--from and --to name the same language")
@@ -53,6 +54,9 @@ def install(
     checksum: Annotated[str, typer.Option("--sha256", metavar="HEX", help="As printed when it was built.")] = "",
 ) -> None:
     """Check every file of a kit, and install all of it or none."""
+    from dragoman.cli.opening import job_context
+    from dragoman.operations.installation import install_kit
+
     with job_context() as context:
         for part in install_kit(context, path, checksum):
             print("Installed", part)
