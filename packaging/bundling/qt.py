@@ -32,8 +32,10 @@ def slim(pyside: Path) -> None:
         names = set(_LIBRARY.findall(binary.read_bytes().decode("latin-1")))
         unread += [libraries.pop(name) for name in names & set(libraries)]
     delete(*libraries.values())
-    delete(*(path for path in qt.iterdir() if qt != pyside and path.name not in ("lib", "plugins")))
+    # A translated window takes Qt's own texts, such as the names of keys, from these.
+    delete(*(path for path in list(qt.glob("translations/*")) if not path.name.startswith("qtbase_")))
+    delete(*(path for path in qt.iterdir() if qt != pyside and path.name not in ("lib", "plugins", "translations")))
     for path in list(pyside.iterdir()):
         is_needed = path.suffix in (".py", ".dll") or path.name.startswith("libpyside6.") or path in modules
-        if not is_needed and path.name not in ("Qt", "plugins", "support"):
+        if not is_needed and path.name not in ("Qt", "plugins", "support", "translations"):
             delete(path)

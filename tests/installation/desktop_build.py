@@ -87,6 +87,14 @@ def test_every_module_imports_and_nothing_comes_from_outside(machine):
     assert machine.run(machine.python, "-m", "pip", "check").startswith("No broken")
 
 
+def test_qts_own_texts_can_be_translated(machine):
+    script = """if True:
+        from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        print(QTranslator().load(QLocale("de"), "qtbase", "_", folder))"""
+    assert machine.run(machine.python, "-c", script).strip() == "True"
+
+
 def test_it_translates_a_document_with_nmt(machine):
     document = shutil.copy(ROOT / "examples/manual.docx", machine.home / "Handbuch für Zoë.docx")
     machine.dragoman("translate", document, "--to", "de", "--engine", "nmt", "--report", "report.jsonl")
