@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dragoman.formats.reading import read_bytes
-from dragoman.formats.textual.json_dialects import Dialect
+from dragoman.formats.textual.json_dialects import JsonDialect
 from dragoman.formats.units import Unit
 from dragoman.pipeline.job import Job
 from dragoman.projects.delivery.exporting import ExportKind, export_project
@@ -136,7 +136,7 @@ def test_a_draft_that_a_repeat_has_kept_is_no_other_reading(start, library):
 
 def test_a_file_that_is_now_refused_still_gives_up_its_translations(library, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Dialect, "refuse_if_unsafe", lambda _: None)
+        patch.setattr(JsonDialect, "refuse_if_unsafe", lambda _: None)
         both = '{"en": {"a": "Open the tin"}, "fr": {"a": "Ouvrir la boîte"}}'
         work = Work.start(library, tmp_path, both, file="a.json")
     work.confirm(0, "Dose öffnen")

@@ -22,13 +22,6 @@ class Written(NamedTuple):
     faults: list[Fault]
 
 
-class _Result(NamedTuple):
-    data: bytes
-    appearances: dict[str, object]  # how each unit is meant to look, by its address
-    guesses: Guesses
-    faults: list[Fault]
-
-
 def translated_bytes(
     original: Original, translations: Mapping[str, Translation], source_language: str, target_language: str
 ) -> bytes:
@@ -46,15 +39,16 @@ def translated_file(
     with naming_plug_in(original.format):
         document = original.format.open(original.data)
         document.linked_anchors = linked_anchors
-        result = _written(document, translations, source_language, target_language)
+        appearances = _write(document, translations, target_language)
+        data = document.save(source_language, target_language)
+        faults, guesses = document.faults, document.guesses
         del document  # so that its memory is free again before the result is opened
-        _read_back(original, result, target_language)
-    return Written(result.data, result.faults)
+        _read_back(original, data, guesses, appearances, target_language)
+    return Written(data, faults)
 
 
-def _written(
-    document: Document, translations: Mapping[str, Translation], source_language: str, target_language: str
-) -> _Result:
+def _write(document: Document, translations: Mapping[str, Translation], target_language: str) -> dict[str, object]:
+    """Write the translations into their slots. Return how each unit is meant to look, by its address."""
     appearances: dict[str, object] = {}
     for slot in list(document.slots(target_language)):
         text = _shown(slot.unit, document.bilingual)
@@ -72,7 +66,7 @@ def _written(
             appearances[slot.unit.address] = appearance
         if document.states_lengths and (translation or document.bilingual):
             document.faults += _too_long(slot.unit, text)
-    return _Result(document.save(source_language, target_language), appearances, document.guesses, document.faults)
+    return appearances
 
 
 def _too_long(unit: Unit, text: Text) -> list[Fault]:
@@ -95,13 +89,15 @@ def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
     return target if bilingual else with_required_tags(target, unit.source, unit.divisible)
 
 
-def _read_back(original: Original, result: _Result, target_language: str) -> None:
+def _read_back(
+    original: Original, data: bytes, guesses: Guesses, appearances: dict[str, object], language: str
+) -> None:
     """Read the result back, and raise DragomanError unless every unit looks as it was meant to."""
-    unverified = dict(result.appearances)
+    unverified = dict(appearances)
     try:
-        document = original.format.open(result.data)
-        document.guesses.update(result.guesses)
-        for slot in document.slots(target_language):
+        document = original.format.open(data)
+        document.guesses.update(guesses)
+        for slot in document.slots(language):
             address = slot.unit.address
             if address in unverified and slot.appearance(_shown(slot.unit, document.bilingual)) == unverified[address]:
                 del unverified[address]

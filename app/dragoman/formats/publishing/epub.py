@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from dragoman.formats.document import Slot
 from dragoman.formats.elements import Place, is_inside
 from dragoman.formats.publishing.packages import XmlPackage
-from dragoman.formats.publishing.web_page import HtmlPage
+from dragoman.formats.publishing.web_page import WebPage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.textual.html_reader import note_left_alone
 from dragoman.text.markup import XML_LANG, Element
@@ -33,7 +33,7 @@ class Epub(XmlPackage):
         self._page_names = [path for path, kind in kinds.items() if kind in _PAGES and path in self.archive]
         contents = [path for path, kind in kinds.items() if kind == _CONTENTS and path in self.archive]
         self._lists = [self._package, *contents]
-        self._pages: dict[str, HtmlPage] = {}
+        self._pages: dict[str, WebPage] = {}
         self._absent = sum(kind in _PAGES and path not in self.archive for path, kind in kinds.items())
         self.source_language = find_language(package.findtext("{*}metadata/{*}language") or "")
         # Fonts may be scrambled in any book; text only in one with DRM.
@@ -45,7 +45,7 @@ class Epub(XmlPackage):
         for part in self._lists:
             yield from self.read(part)
         for name in self._page_names:
-            self._pages[name] = HtmlPage(self.archive.read(name), self.guesses, is_xml=True)
+            self._pages[name] = WebPage(self.archive.read(name), book=self)
             yield from self._pages[name].reader.slots(f"{name}#")
         note_left_alone(self, [page.reader for page in self._pages.values()])
         self.skipped.count("publishing.missing-pages", self._absent)
@@ -70,10 +70,7 @@ class Epub(XmlPackage):
             for spine in package.iterfind("{*}spine"):
                 spine.set("page-progression-direction", "rtl" if target.is_right_to_left else "ltr")
         self.edited.update(self._lists)
-
-    def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
-        pages = {name: page.save(source_language, target_language) for name, page in self._pages.items()}
-        return super().changed_parts(source_language, target_language) | pages
+        self.replaced = {name: page.save(source_language, target_language) for name, page in self._pages.items()}
 
     def _path(self, item: Element) -> str:
         return normpath(join(dirname(self._package), unquote(item.get("href", ""))))

@@ -9,14 +9,7 @@ from lxml import etree
 
 from dragoman.formats.document import Slot
 from dragoman.formats.elements import Place
-from dragoman.formats.publishing.idml_styles import (
-    USES,
-    GeneratedText,
-    StyleSheet,
-    generated_wording,
-    language_of,
-    name_of,
-)  # fmt: skip
+from dragoman.formats.publishing import idml_styles
 from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
@@ -54,8 +47,8 @@ _WORD_NAMES = {
 _DESIGN, _STYLES = "designmap.xml", "Resources/Styles.xml"
 
 
-class Range(Paragraph):
-    def __init__(self, part: str, element: Element, styles: StyleSheet) -> None:
+class ParagraphRange(Paragraph):
+    def __init__(self, part: str, element: Element, styles: idml_styles.StyleSheet) -> None:
         self._element = element
         for change in element.findall(f"{_RUN}/Change[Br][Content]"):
             _part_at_paragraph_ends(change)
@@ -103,13 +96,13 @@ class InDesign(XmlPackage):
         }
         self._spreads = list(dict.fromkeys(parts["Spread"] + parts["MasterSpread"]))
         self._stories = sorted(set(parts["Story"]), key=self._reading_order(parts["Story"]))
-        self._styles = StyleSheet(self.root(_STYLES) if _STYLES in self.archive else None)
+        self._styles = idml_styles.StyleSheet(self.root(_STYLES) if _STYLES in self.archive else None)
         found = (each for part in self._stories for each in self.root(part).iter(*_USERS))
-        used = {each.get(name, "") for each in found for name in USES}
+        used = {each.get(name, "") for each in found for name in idml_styles.USES}
         self._used = {ancestor for each in used for ancestor in self._styles.ancestry(each)}
         if _STYLES in self.archive:
             base = self.root(_STYLES).find(".//ParagraphStyle[@AppliedLanguage]")
-            self.source_language = None if base is None else language_of(base.get("AppliedLanguage", ""))
+            self.source_language = None if base is None else idml_styles.language_of(base.get("AppliedLanguage", ""))
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         for part in (*self._stories, *self._spreads, _DESIGN):
@@ -128,7 +121,7 @@ class InDesign(XmlPackage):
 
     def places(self, root: Element) -> Iterator[Place]:
         if local(root.tag) in ("Document", "Styles"):
-            yield from generated_wording(root, self._used)
+            yield from idml_styles.generated_wording(root, self._used)
             return
         for element in root.iter(_PARAGRAPHS, "ObjectExportOption"):
             yield element, None if element.tag == _PARAGRAPHS else "CustomAltText"
@@ -140,16 +133,17 @@ class InDesign(XmlPackage):
         if attribute and element.get(attribute, "").startswith("$ID/"):
             return None
         if part in (_DESIGN, _STYLES):
-            value = Value(part, *place) if element.tag in ("Topic", "Section") else GeneratedText(part, *place)
+            kind = Value if element.tag in ("Topic", "Section") else idml_styles.GeneratedText
+            value = kind(part, *place)
             return value if value.has_letters or part in self.guesses else None
         if attribute:
             return Value(part, element, attribute)
-        paragraphs = Range(part, element, self._styles)
+        paragraphs = ParagraphRange(part, element, self._styles)
         self.skipped.count("office.protected-passages", count_protected(paragraphs.original))
         return paragraphs
 
     def adapt(self, source_language: str, target_language: str) -> None:
-        target, language = TargetLanguage.of(source_language, target_language), name_of(target_language)
+        target, language = TargetLanguage.of(source_language, target_language), idml_styles.name_of(target_language)
         direction = "RightToLeftDirection" if target.is_right_to_left else "LeftToRightDirection"
         sides = {"LeftAlign": "RightAlign", "LeftJustified": "RightJustified"}
         sides |= {right: left for left, right in sides.items()}

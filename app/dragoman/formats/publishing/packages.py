@@ -15,7 +15,8 @@ class XmlPackage(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.archive = Archive(data)
-        self.edited: set[str] = set()
+        self.edited: set[str] = set()  # parts whose trees are to be saved
+        self.replaced: dict[str, bytes] = {}
         self._roots: dict[str, Element] = {}
         self._addresses: dict[str, dict[Place, str]] = {}
         self._paragraphs: list[Paragraph] = []
@@ -30,7 +31,7 @@ class XmlPackage(Document):
 
     @abstractmethod
     def adapt(self, source_language: str, target_language: str) -> None:
-        """Set the language and direction, and add the parts that this changes to `edited`."""
+        """Set the language and direction, and add the parts that this changes to `edited` or `replaced`."""
 
     def root(self, part: str) -> Element:
         if part not in self._roots:
@@ -47,9 +48,6 @@ class XmlPackage(Document):
                 yield from paragraph.slots(address)
 
     def save(self, source_language: str, target_language: str) -> bytes:
-        return self.archive.repacked(self.changed_parts(source_language, target_language))
-
-    def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
         target = TargetLanguage.of(source_language, target_language)
         for paragraph in self._paragraphs:
             if paragraph.is_changed:
@@ -59,4 +57,4 @@ class XmlPackage(Document):
             # A note or a frame keeps its address wherever in the sentence the translation puts it.
             self.guesses[part] = [self._addresses[part].get(place, "") for place in self.places(self.root(part))]
         self.adapt(source_language, target_language)
-        return {part: serialised(self.root(part)) for part in self.edited}
+        return self.archive.repacked({part: serialised(self.root(part)) for part in self.edited} | self.replaced)

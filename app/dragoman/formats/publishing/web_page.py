@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from dragoman.formats.document import Document, Guesses, Slot
+from dragoman.formats.document import Document, Slot
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_templates import has_code, template_code
 from dragoman.formats.textual.html_tokens import Token
-from dragoman.formats.textual.splicing import SplicedFile
+from dragoman.formats.textual.splicing import TextFile
 from dragoman_models.languages import base_language, find_language, is_right_to_left
 
 _DECLARATION = re.compile(r"""\s*<\?xml(?:[^>]*?encoding=["']([^"']*))?""")
@@ -16,13 +16,16 @@ _EXAMPLE = re.compile(r"<(pre|code|script|style|textarea)\b.*?(?:</\1|\Z)", re.I
 _LANGUAGE_ATTRIBUTES = ("lang", "xml:lang")
 
 
-class HtmlPage:
-    def __init__(self, data: bytes, guesses: Guesses, is_xml: bool = False) -> None:
-        self.file = SplicedFile(data)
-        self._is_xml = is_xml or bool(_DECLARATION.match(self.file.text))
+class WebPage(TextFile):
+    def __init__(self, data: bytes, book: Document | None = None) -> None:
+        """A page of a `book` is always XHTML, and is read back with the book's guesses."""
+        super().__init__(data)
+        self.guesses = book.guesses if book else self.guesses
+        self._is_xml = bool(book or _DECLARATION.match(self.file.text))
         # What a book or a page shows as an example of code says nothing about the page.
-        code = "" if is_xml else template_code(_EXAMPLE.sub("", self.file.text))
-        self.reader = HtmlReader.whole(self.file, guesses, self._is_xml or "/1999/xhtml" in self.file.text[:2000], code)
+        code = "" if book else template_code(_EXAMPLE.sub("", self.file.text))
+        is_xhtml = self._is_xml or "/1999/xhtml" in self.file.text[:2000]
+        self.reader = HtmlReader.whole(self.file, self.guesses, is_xhtml, code)
         tags = [token for token in self.reader.tokens if token.name and not token.closes]
         self._root, self._head, self._body = (
             next((token for token in tags if token.name == name), None) for name in ("html", "head", "body")
@@ -38,7 +41,11 @@ class HtmlPage:
         self._metas = [token for token in tags if token.name == "meta"]
         declared = [tag.get(name) for tag in (self._body, self._root) if tag for name in _LANGUAGE_ATTRIBUTES]
         declared += [meta.get("content") for meta in self._metas if meta.get("http-equiv") == "content-language"]
-        self.language = next(filter(None, map(find_language, filter(None, declared))), None)
+        self.source_language = next(filter(None, map(find_language, filter(None, declared))), None)
+
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        yield from self.reader.slots("")
+        note_left_alone(self, [self.reader])
 
     def save(self, source_language: str, target_language: str) -> bytes:
         self._set_language(source_language, target_language)
@@ -47,7 +54,7 @@ class HtmlPage:
 
     def _set_language(self, source_language: str, target_language: str) -> None:
         old, new = ("rtl" if is_right_to_left(each) else "ltr" for each in (source_language, target_language))
-        replaced = {base_language(each) for each in (source_language, self.language or source_language)}
+        replaced = {base_language(each) for each in (source_language, self.source_language or source_language)}
         for token in self.reader.translated:
             if token is not self._root:
                 for name in _LANGUAGE_ATTRIBUTES:
@@ -103,17 +110,3 @@ class HtmlPage:
         else:
             equals = "" if attribute.end > attribute.start or self.file.text[attribute.start - 1] == "=" else "="
             self.file.replace(attribute.start, attribute.end, [f'{equals}"{value}"'])
-
-
-class WebPage(Document):
-    def __init__(self, data: bytes) -> None:
-        super().__init__(data)
-        self._page = HtmlPage(data, self.guesses)
-        self.source_language = self._page.language
-
-    def slots(self, target_language: str | None) -> Iterator[Slot]:
-        yield from self._page.reader.slots("")
-        note_left_alone(self, [self._page.reader])
-
-    def save(self, source_language: str, target_language: str) -> bytes:
-        return self._page.save(source_language, target_language)

@@ -145,15 +145,13 @@ def split_at_codes(text: str, codes: re.Pattern[str], unescape: Callable[[str], 
     for code in codes.finditer(text):
         if code.lastgroup != "escaped":
             kind = TagKind.CONTENT if code.lastgroup else Unshown.BOUNDARY
-            pieces += (
-                Words(unescape(text[position : code.start()]), UNSTYLED),
-                NonText(kind, code[0], code.lastgroup or ""),
-            )
+            pieces.append(Words(unescape(text[position : code.start()]), UNSTYLED))
+            pieces.append(NonText(kind, code[0], code.lastgroup or ""))
             position = code.end()
     return [*pieces, Words(unescape(text[position:]), UNSTYLED)]
 
 
-def checked(
+def with_check(
     slots: Iterable[Slot], paragraph: Paragraph, check: Callable[[], None], spare: int | None = None
 ) -> Iterator[Slot]:
     """Make each slot call `check` once its translation is in the paragraph, and undo that on an UnfitError.

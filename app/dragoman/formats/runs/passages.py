@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from dragoman.formats.runs.formatting import FONTS, UNSTYLED, RunStyle, StyleChange, baseline_of
-from dragoman.formats.runs.ranges import Extent, Place, enclose
+from dragoman.formats.runs.ranges import Extent, Position, enclose
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -220,7 +220,7 @@ class Passage:
         return pieces + self._tail
 
     def _with_silent_marks(self, text: Text) -> list[str | Tag | NonText]:
-        groups: dict[str, list[Place]] = defaultdict(list)
+        groups: dict[str, list[Position]] = defaultdict(list)
         for (_, _, mark), place in zip(self._silent, self._places(text), strict=True):
             if (extent := self._extents.get(mark.group)) and (reached := extent.places(text)):
                 if extent.is_whole:
@@ -240,7 +240,7 @@ class Passage:
             position = offset
         return [part for part in (*parts, text.plain[position:]) if part != ""]
 
-    def _places(self, text: Text) -> Iterator[Place]:
+    def _places(self, text: Text) -> Iterator[Position]:
         """Yield each silent mark's place: the same end of the text, beside the same tag, or as far into the text."""
         source = self.source
         indexes = {tag.at(0): index for index, tag in enumerate(text.tags)}

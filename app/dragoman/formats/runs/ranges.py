@@ -12,7 +12,7 @@ from typing import Any
 
 from dragoman.text.tagged import Tag, TagKind, Text
 
-Place = tuple[int, int]  # in a text: after so many characters and so many tags
+Position = tuple[int, int]  # in a text: after so many characters and so many tags
 
 
 @dataclass
@@ -23,9 +23,9 @@ class Extent:
     around: set[int] = field(default_factory=set)  # it lies around these tags
     within: set[int] = field(default_factory=set)  # it lies just inside these pairs
 
-    def places(self, text: Text) -> list[Place]:
+    def places(self, text: Text) -> list[Position]:
         """Return the places in a translation that the range must reach."""
-        places: list[Place] = []
+        places: list[Position] = []
         for index, tag in enumerate(text.tags):
             if tag.number in self.around:
                 places += (tag.offset, index), (tag.offset, index + 1)

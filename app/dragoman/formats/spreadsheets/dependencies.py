@@ -13,7 +13,7 @@ from fnmatch import fnmatchcase
 from dragoman.formats.document import UnfitError
 from dragoman.formats.spreadsheets.areas import Area
 from dragoman.formats.spreadsheets.book import Book, Formula
-from dragoman.formats.spreadsheets.cells import Cell, CellIndex, Computed, DisjointSets, Flow
+from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex, Computed, DisjointSets, Flow
 from dragoman.formats.spreadsheets.tracing import FormulaTracer
 from dragoman.text.words import has_letters
 from dragoman_messages.message import Message
@@ -276,6 +276,18 @@ class Dependencies:
                     cell.stays = stay
                     if not stay:
                         self._holders.join(cell.holder, equal[0].holder)
+
+
+def with_array_results(arrays: list[tuple[Cell, Formula]], typed: list[Cell]) -> list[tuple[Cell, Formula]]:
+    """Return the array formulas, and each again for the cells of its area that seemed typed and are its results.
+
+    Only an array's first cell has the formula in the file.
+    """
+    index = CellIndex(typed if arrays else ())
+    results = [(cell, formula) for array, formula in arrays if array.area.size > 1 for cell in index.within(array.area)]
+    for cell, _ in results:
+        cell.flow = NO_TEXT
+    return arrays + results
 
 
 def _comparable(text: str) -> str:

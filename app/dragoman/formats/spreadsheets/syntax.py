@@ -132,4 +132,6 @@ def _expression(items: list[Node | str]) -> Node:
                 return CallNode(name, tuple(_expression(list(part)) for is_operator, part in parts if not is_operator))
     # What is left stands side by side in a union or an intersection.
     nodes = tuple(item for item in items if not isinstance(item, str))
-    return CallNode(GROUP, nodes) if len(nodes) > 1 else nodes[0] if nodes else NumberNode(0)
+    if not nodes:
+        return NumberNode(0)
+    return CallNode(GROUP, nodes) if len(nodes) > 1 else nodes[0]

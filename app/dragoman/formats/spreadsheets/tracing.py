@@ -207,7 +207,9 @@ class FormulaTracer:
         values = self.flow(arguments[1])
         self.compare(self.flow(arguments[0]), values, is_ordered=not is_exact, has_criteria=True)
         results = self._all(arguments[2:])
-        return NO_TEXT if name.endswith("MATCH") else results if len(arguments) > 2 else values
+        if name.endswith("MATCH"):
+            return NO_TEXT
+        return results if len(arguments) > 2 else values
 
     def _choose(self, name: str, arguments: Sequence[Node]) -> Flow:
         self.uses.numbers.update(self.flow(arguments[0]))

@@ -23,7 +23,7 @@ _LINE_BREAK = re.compile(r"[ \n]+")
 _ELLIPSES = re.compile(r"(?:(?<=\.\.\.)|(?<=…)) +(?=\.\.\.|…)")
 
 
-class Limits(NamedTuple):
+class CueLimits(NamedTuple):
     line: int  # characters
     speed: int  # characters a second
 
@@ -42,18 +42,18 @@ class Limits(NamedTuple):
         return len(shown) - (sum(map(str.isascii, shown)) // 2 if self.line == _WIDE_LINE else 0)
 
 
-_USUAL_LIMITS = Limits(42, 20)
+_USUAL_LIMITS = CueLimits(42, 20)
 _WIDE_LINE = 16
 _LIMITS = {
-    "ja": Limits(_WIDE_LINE, 7),
-    "ko": Limits(_WIDE_LINE, 12),
-    "zh": Limits(_WIDE_LINE, 9),
-    "yue": Limits(_WIDE_LINE, 9),
-    "th": Limits(35, 20),
+    "ja": CueLimits(_WIDE_LINE, 7),
+    "ko": CueLimits(_WIDE_LINE, 12),
+    "zh": CueLimits(_WIDE_LINE, 9),
+    "yue": CueLimits(_WIDE_LINE, 9),
+    "th": CueLimits(35, 20),
 }
 
 
-def limits_for(language: str | None) -> Limits:
+def limits_for(language: str | None) -> CueLimits:
     return _LIMITS.get(base_language(language or ""), _USUAL_LIMITS)
 
 
@@ -84,7 +84,7 @@ def share_among_turns(
     return shares
 
 
-def line_ends(plain: str, turn: Turn, limits: Limits, *, keeps_shape: bool) -> Gaps:
+def line_ends(plain: str, turn: Turn, limits: CueLimits, *, keeps_shape: bool) -> Gaps:
     """Return the translator's own line breaks, or else break a line that is too long.
 
     With `keeps_shape`, the text gets as many lines as its source had, even where one would do.
@@ -103,7 +103,7 @@ def line_ends(plain: str, turn: Turn, limits: Limits, *, keeps_shape: bool) -> G
 
 
 def cue_faults(
-    address: str, cue: Turn, lines: Sequence[str], source_lines: Sequence[str], limits: Limits
+    address: str, cue: Turn, lines: Sequence[str], source_lines: Sequence[str], limits: CueLimits
 ) -> Iterator[Fault]:
     """Yield a fault for each limit that the cue is over once it shows these lines."""
     time, widths = cue.times[0], [limits.width(line) for line in lines]

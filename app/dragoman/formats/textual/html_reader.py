@@ -128,13 +128,16 @@ class HtmlReader:
             inner: Inner | None = partial(self._translatable_inside, at)
             if name == "rt" or is_note:
                 inner = partial(self._inside, at)
-            label = "footnote" if is_note else "not translated" if is_untranslatable(token) else label
+            if is_note or is_untranslatable(token):
+                label = "footnote" if is_note else "not translated"
             run.append(Markup(kind, label, slice(token.start, self.tokens[last].end), name, None, inner))
             return last + 1
         kind = TagKind.OPEN
-        if token.is_empty:
+        if token.is_empty and name == "br":
+            kind = TagKind.BREAK
+        elif token.is_empty:
             is_content = name in ("img", "input", "embed", "#value", "#branch") and token.get("type") != "hidden"
-            kind = TagKind.BREAK if name == "br" else TagKind.CONTENT if is_content else TagKind.ANCHOR
+            kind = TagKind.CONTENT if is_content else TagKind.ANCHOR
         is_read = bool(read_attributes(token)) and name != "br"
         if token.attributes and not is_read:
             self.translated.append(token)

@@ -73,9 +73,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def name_of_code(code: str) -> str:
     """Classify code: #value shows something, #branch parts two wordings, #other is a comment, #code the rest."""
-    if _COMMENT.match(code):
-        return "#other"
-    return "#branch" if _BRANCH.match(code) else "#code" if _CONTROL.match(code) else "#value"
+    kinds = (_COMMENT, "#other"), (_BRANCH, "#branch"), (_CONTROL, "#code")
+    return next((name for pattern, name in kinds if pattern.match(code)), "#value")
 
 
 def has_code(raw: str) -> bool:

@@ -31,10 +31,6 @@ class _Message:
     items: list[str | Markup[slice]] = field(default_factory=list)
 
 
-def has_choices(string: str) -> bool:
-    return CHOICE.search(string) is not None
-
-
 class MalformedIcuError(DragomanError):
     """An ICU message is not well formed, so it is skipped. The error's message names it in the list of those."""
 

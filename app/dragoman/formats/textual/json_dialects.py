@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from dragoman.formats.escaping import MessageSyntax
-from dragoman.formats.textual.json_members import Member, Parsed, Path
+from dragoman.formats.textual.json_members import JsonPath, Member, ParsedJson
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
@@ -69,8 +69,8 @@ _NAMES_A_LANGUAGE = re.compile(r"\d+/(?:lang|language|locale)")
 _ABOUT_LANGUAGES = re.compile(r"lang|locale|lng|countr|region|flag", re.IGNORECASE)
 
 
-class Dialect:
-    def __init__(self, parsed: Parsed) -> None:
+class JsonDialect:
+    def __init__(self, parsed: ParsedJson) -> None:
         self._parsed = parsed
         self._top: dict[str, Any] = parsed.content if isinstance(parsed.content, dict) else {}
         self.strings = {member.path: member.string for member in parsed.strings}
@@ -89,7 +89,7 @@ class Dialect:
         if languages := next(self._languages_side_by_side(), None):
             raise DragomanError("formats.json-several-languages", languages=languages[:5])
 
-    def is_metadata(self, path: Path) -> bool:
+    def is_metadata(self, path: JsonPath) -> bool:
         """Tell whether this string is a note to the translator or a setting for a tool."""
         if not path:
             return False
@@ -122,21 +122,17 @@ class Dialect:
             or _INNER_JSON.fullmatch(string)
         )
 
-    def notes(self, path: Path) -> tuple[str, ...]:
+    def notes(self, path: JsonPath) -> tuple[str, ...]:
         key = ".".join(path)
-        paths: list[Path] = [(f"@{key}", "description"), (f"_{key}.comment",)]
+        paths: list[JsonPath] = [(f"@{key}", "description"), (f"_{key}.comment",)]
         if path[:-1] in self._message_keys or self._is_go_i18n:
             paths += [(*path[:-1], name) for name in _NOTE_KEYS]
         return tuple(self.strings[each] for each in paths if each in self.strings)
 
-    def max_length(self, path: Path) -> int | None:
+    def max_length(self, path: JsonPath) -> int | None:
         entry = self._top[path[0]] if self._top and len(path) == 2 and path[:1] in self._message_keys else {}
         limits = (entry.get(name) for name in ("character_limit", "maxLength", "limit") if isinstance(entry, dict))
         return next((limit for limit in limits if isinstance(limit, int) and limit > 0), None)
-
-    @cached_property
-    def is_arb(self) -> bool:
-        return "@@locale" in self._top or any(key[:1] == "@" and key[1:] in self._top for key in self._top)
 
     @cached_property
     def has_dollar_arguments(self) -> bool:
@@ -147,7 +143,8 @@ class Dialect:
     def syntaxes(self) -> set[MessageSyntax]:
         """The formatters that read the file. One message that shows its formatter settles it for all."""
         strings, keys = "\n".join(self.strings.values()), set(self._message_keys.values())
-        if self.is_arb:
+        is_arb = "@@locale" in self._top or any(key[:1] == "@" and key[1:] in self._top for key in self._top)
+        if is_arb:
             # Flutter reads apostrophes as ICU does only where a project asks for it, and then reads all of them so.
             return {MessageSyntax.JAVA if "''" in strings else MessageSyntax.PERHAPS_ICU}
         if "defaultMessage" in keys or re.search(r"(?<!\{)\{\s*\w+\s*,\s*(?:plural|select|number|date|time)", strings):
@@ -160,7 +157,7 @@ class Dialect:
         return {MessageSyntax.VUE} if is_vue else set()
 
     @cached_property
-    def _message_keys(self) -> dict[Path, str]:
+    def _message_keys(self) -> dict[JsonPath, str]:
         """For each object that holds one message and what is said about it, the key of the message."""
         found = {path[:-1]: path[-1] for path in self.strings if path[-1:] == ("defaultMessage",) and len(path) > 1}
         entries = {name: entry for name, entry in self._top.items() if name not in ("$schema", "smartling")}
@@ -192,7 +189,7 @@ class Dialect:
 
     def _languages_side_by_side(self) -> Iterator[list[str]]:
         """Yield each group of languages: {"en": …, "fr": …}, title_en and title_fr, or objects that name theirs."""
-        groups: defaultdict[tuple[Path, str], dict[str, str]] = defaultdict(dict)
+        groups: defaultdict[tuple[JsonPath, str], dict[str, str]] = defaultdict(dict)
         for member in (*self._parsed.containers, *self._parsed.strings):
             path = member.path
             if path and (code := _LANGUAGE.fullmatch(path[-1])):
@@ -209,13 +206,13 @@ class Dialect:
             if len(codes) > 1 and ("en" in codes or is_of_objects) and not is_menu and not names_them:
                 yield list(group)
 
-    def _is_deep(self, path: Path) -> bool:
+    def _is_deep(self, path: JsonPath) -> bool:
         """Tell a catalogue of strings from a menu of languages, which has little but a name and a flag for each."""
         inside = [each[-1] for each in self.strings if each[: len(path)] == path]
         return not any(re.search("name|label|flag|dir|code|title", key, re.IGNORECASE) for key in inside)
 
 
-def _is_in_a_list(path: Path) -> bool:
+def _is_in_a_list(path: JsonPath) -> bool:
     return len(path) > 1 and path[-2].isdigit()
 
 

@@ -16,31 +16,31 @@ _EXTRAS = [
     re.compile(rf"({_STRING}?)|{extra}", re.DOTALL) for extra in (r"//[^\r\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*+[}\]])")
 ]
 
-Path = tuple[str, ...]
+JsonPath = tuple[str, ...]
 
 
 class Member(NamedTuple):
-    path: Path
+    path: JsonPath
     key: slice  # with its quotation marks; the key of the list, for an item in one
     start: int
     end: int
     string: str = ""
 
 
-class Parsed(NamedTuple):
+class ParsedJson(NamedTuple):
     content: Any
     strings: list[Member]
     containers: list[Member]
 
 
-def parse(text: str) -> Parsed:
+def parse(text: str) -> ParsedJson:
     for extra in _EXTRAS:
         text = extra.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
     depths = accumulate((token[0] in "{[") - (token[0] in "}]") for token in _TOKEN.finditer(text))
     if any(depth > MAX_DEPTH for depth in depths):
         raise DragomanError("formats.json-too-deep", most=MAX_DEPTH)
     try:
-        parsed = Parsed(json.loads(text, strict=False, parse_int=_number), [], [])
+        parsed = ParsedJson(json.loads(text, strict=False, parse_int=_number), [], [])
     except json.JSONDecodeError as error:
         reason = error.msg.removesuffix(" at")
         raise DragomanError("formats.json-invalid", line=error.lineno, column=error.colno, reason=reason) from error

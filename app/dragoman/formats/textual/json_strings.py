@@ -9,13 +9,13 @@ from functools import partial
 from dragoman.formats.document import Slot
 from dragoman.formats.escaping import MessageSyntax, escaping, reporting_faults
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
-from dragoman.formats.textual.icu import IcuReader, MalformedIcuError, has_choices
-from dragoman.formats.textual.json_dialects import Dialect
-from dragoman.formats.textual.json_members import Member, Path, parse
+from dragoman.formats.textual.icu import IcuReader, MalformedIcuError
+from dragoman.formats.textual.json_dialects import JsonDialect
+from dragoman.formats.textual.json_members import JsonPath, Member, parse
 from dragoman.formats.textual.splicing import Splicer, TextFile
 from dragoman.formats.textual.strings import count_faults, native_string, tagged_string
 from dragoman.formats.units import Translation, Unit
-from dragoman.text.choices import PLURAL_FORMS, all_plural_forms, counts_by_form
+from dragoman.text.choices import CHOICE, PLURAL_FORMS, all_plural_forms, counts_by_form
 from dragoman.text.tagged import Text
 from dragoman.text.variables import COUNT
 from dragoman.text.words import has_letters
@@ -35,13 +35,13 @@ class JsonStrings(TextFile):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         parsed = parse(self.file.text)
-        self._members, self._dialect = parsed.strings, Dialect(parsed)
+        self._members, self._dialect = parsed.strings, JsonDialect(parsed)
         # Rails and its like put all strings under the code of their language.
         tops = [each for each in (*parsed.containers, *parsed.strings) if len(each.path) == 1]
         self._root = tops[0] if len(tops) == 1 and not tops[0].string else None
         self._splicers: list[tuple[Member, Splicer]] = []
-        self._added: dict[Path, tuple[Member, Splicer]] = {}  # plural forms, each to go before the general one
-        self._written: set[Path] = set()
+        self._added: dict[JsonPath, tuple[Member, Splicer]] = {}  # plural forms, each to go before the general one
+        self._written: set[JsonPath] = set()
         self._readers: list[HtmlReader] = []
         self.source_language = find_language(self._dialect.strings.get(("@@locale",), ""))
 
@@ -55,7 +55,7 @@ class JsonStrings(TextFile):
             if self._dialect.is_metadata(member.path) or not member.string.strip():
                 continue
             kind = self.guesses.setdefault(
-                str(number), "data" if self._dialect.is_data(member) else _kind(member.string)
+                str(number), "data" if self._dialect.is_data(member) else _kind_of(member.string)
             )
             if kind == "data":
                 left += has_letters(member.string)
@@ -80,7 +80,7 @@ class JsonStrings(TextFile):
                 self.file.replace(member.start, member.end, [json.dumps(target_language.replace("-", "_"))])
             elif member.path in _DECLARATIONS and is_the_source(member.string):
                 self.file.replace(member.start, member.end, [json.dumps(target_language)])
-        renamed: Path = ()
+        renamed: JsonPath = ()
         if self._root and is_the_source(self._root.path[0]):
             self.file.replace(self._root.key.start, self._root.key.stop, [json.dumps(target_language)])
             renamed = (target_language,)
@@ -90,11 +90,10 @@ class JsonStrings(TextFile):
                 self.guesses["added"].add(renamed + path[len(renamed) :])
         return super().save(source_language, target_language)
 
-    def _new_form(self, address: str, path: Path, general: Member, kind: str, language: str | None) -> Iterator[Slot]:
-        """Yield the units of a plural form that the file lacks.
-
-        It starts as the general form, and is added if written.
-        """
+    def _new_form(
+        self, address: str, path: JsonPath, general: Member, kind: str, language: str | None
+    ) -> Iterator[Slot]:
+        """Yield the units of a plural form that the file lacks. It starts as the general one."""
         string = self._dialect.strings.get(path) or self.guesses.setdefault(address, general.string)
         self._added[path] = general, (splicer := Splicer(string))
         for slot in self._slots(address, path, splicer, kind, language):
@@ -105,7 +104,7 @@ class JsonStrings(TextFile):
 
             yield replace(slot, write=write)
 
-    def _slots(self, address: str, path: Path, splicer: Splicer, kind: str, language: str | None) -> Iterator[Slot]:
+    def _slots(self, address: str, path: JsonPath, splicer: Splicer, kind: str, language: str | None) -> Iterator[Slot]:
         dialect = self._dialect
         key, notes, syntaxes = ".".join(path), dialect.notes(path), dialect.syntaxes
         counts = _counts_of(path, dialect.strings, language) if language else []
@@ -147,19 +146,21 @@ def _write(splicer: Splicer, translation: Translation) -> None:
         splicer.replace(0, len(splicer.text), [string])
 
 
-def _kind(string: str) -> str:
-    if has_choices(string):
+def _kind_of(string: str) -> str:
+    if CHOICE.search(string):
         return "choices"
-    return "blocks" if _BLOCK_END.search(string) else "inline" if _INLINE_END.search(string) else "plain"
+    if _BLOCK_END.search(string):
+        return "blocks"
+    return "inline" if _INLINE_END.search(string) else "plain"
 
 
-def _general_form(path: Path) -> Path:
+def _general_form(path: JsonPath) -> JsonPath:
     """Return the path of the form "other" that belongs to this one."""
     found = _FORM.fullmatch(path[-1])
     return (*path[:-1], f"{found['stem']}other") if found else path
 
 
-def _keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list[Path]:
+def _keys_to_add(path: JsonPath, strings: Mapping[JsonPath, str], language: str) -> list[JsonPath]:
     """Return the forms that the language has beside this general one. Without them a program shows the source."""
     if path and path[-1].endswith("_plural") and (*path[:-1], name := path[-1].removesuffix("_plural")) in strings:
         # Before version 21, i18next numbers the forms of a language that has more or fewer than two.
@@ -172,14 +173,14 @@ def _keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list
     return [(*path[:-1], stem + form) for form in forms_needed if form != "other"]
 
 
-def _counts_of(path: Path, strings: Mapping[Path, str], language: str) -> list[int]:
+def _counts_of(path: JsonPath, strings: Mapping[JsonPath, str], language: str) -> list[int]:
     """Return the numbers for which this string is shown; none if it is no plural form."""
     if (stem := _stem(path, strings)) is None:
         return []
     return counts_by_form(language, stem.endswith("_ordinal_")).get(path[-1].removeprefix(stem), [])
 
 
-def _stem(path: Path, strings: Mapping[Path, str]) -> str | None:
+def _stem(path: JsonPath, strings: Mapping[JsonPath, str]) -> str | None:
     """Return a plural key without its form, or None: gender_other has neither a form for one nor a count."""
     found = _FORM.fullmatch(path[-1]) if path else None
     if not found or (general := strings.get(_general_form(path))) is None:

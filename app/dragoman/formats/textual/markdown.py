@@ -11,17 +11,10 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from dragoman.formats.document import Slot
+from dragoman.formats.textual import markdown_dialects
 from dragoman.formats.textual.html_elements import is_untranslatable
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
-from dragoman.formats.textual.markdown_dialects import (
-    CODE_BLOCK,
-    CODE_PARAGRAPH,
-    FRONT_MATTER,
-    NOTICE_TITLE,
-    PREFIX,
-    SUFFIX,
-)
 from dragoman.formats.textual.markdown_paragraph import MarkdownBlock, MarkdownSource, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
 from dragoman.formats.textual.splicing import TextFile
@@ -73,7 +66,7 @@ class Markdown(TextFile):
         # A template is filled in before its Markdown is read, so the bar of a filter ends no cell of a table.
         lines = re.split(r"\r*\n|\r", _TEMPLATE_TAG.sub(lambda tag: tag[0].replace("|", "¦"), self.file.text))
         starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
-        if front_matter := FRONT_MATTER.match(text):
+        if front_matter := markdown_dialects.FRONT_MATTER.match(text):
             self.skipped.add(Message("formats.skipped-front-matter"))
             count = front_matter[0].rstrip().count("\n") + 1
             lines[:count] = [""] * count
@@ -83,13 +76,13 @@ class Markdown(TextFile):
         text = _without_quotation_marks(text, leaves)
         left_alone, depth = "", 0  # an element marked translate="no", which may hold whole Markdown blocks
         fenced = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
-        shortcodes = [edge for found in CODE_BLOCK.finditer(text) for edge in found.span()]
+        shortcodes = [edge for found in markdown_dialects.CODE_BLOCK.finditer(text) for edge in found.span()]
         anchors, code_blocks = _HeadingAnchors(text, self.linked_anchors), len(fenced) + len(shortcodes) // 2
         for number, (place, spans) in enumerate(leaves, 1):
             start, end = spans[0][0], spans[-1][1]
             if bisect(shortcodes, start) % 2:
                 continue
-            is_code = place == "paragraph" and CODE_PARAGRAPH.match(text[start:end]) is not None
+            is_code = place == "paragraph" and markdown_dialects.CODE_PARAGRAPH.match(text[start:end]) is not None
             if place == "paragraph" and self.guesses.setdefault(f"{number} code", is_code):
                 code_blocks += 1
             elif place == "html_block":
@@ -105,7 +98,7 @@ class Markdown(TextFile):
             elif not depth:
                 yield from self._paragraph(source, text, (start, end), place, str(number), anchors)
         for number, line in enumerate((token.map[0] for token in tokens if token.type == "directive" and token.map), 1):
-            if title := NOTICE_TITLE.match(text, starts[line], starts[line] + len(lines[line])):
+            if title := markdown_dialects.NOTICE_TITLE.match(text, starts[line], starts[line] + len(lines[line])):
                 yield from MarkdownBlock(source, text, *title.span(1), "heading").slots(f"title {number}")
         note_left_alone(self, source.readers, code_blocks)
 
@@ -121,10 +114,10 @@ class Markdown(TextFile):
         """Return a block's units without the syntax around it. The result is read back as its source was."""
         start, end = span
         if place == "paragraph":
-            prefix = PREFIX.match(text, start, end)
+            prefix = markdown_dialects.PREFIX.match(text, start, end)
             if self.guesses.setdefault(f"{address} prefix", bool(prefix)) and prefix:
                 start, end = prefix.end(), end - (prefix[0].endswith('"') and text[end - 1] == '"')
-        suffix = SUFFIX.search(text, start, end)
+        suffix = markdown_dialects.SUFFIX.search(text, start, end)
         if self.guesses.setdefault(f"{address} suffix", bool(suffix)) and suffix:
             end = suffix.start()
         added = ""

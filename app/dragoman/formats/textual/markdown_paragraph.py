@@ -82,8 +82,8 @@ class MarkdownBlock:
         text = self._unnested(text)
         meant = self.inline.appearance(text)
         parts = _spaces_outside_emphasis(self._wrapped(text), self._text)
-        for care in range(1 if self._place == "picture" else 0, 4):
-            pieces = self._spelled(parts, care)
+        for strictness in range(1 if self._place == "picture" else 0, 4):
+            pieces = self._spelled(parts, strictness)
             written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in pieces)
             reread = MarkdownBlock(self._source, written, 0, len(written), self._place).inline
             if reread.appearance(reread.source) == meant:
@@ -176,8 +176,8 @@ class MarkdownBlock:
         parts = Text("".join(characters), text.tags).parts()
         return [part if isinstance(part, str) else self.inline.mark(part) for part in parts]
 
-    def _spelled(self, parts: list[Item], care: int) -> list[Piece]:
-        """Spell as Markdown. Care 1 escapes special characters, 2 also uses * for emphasis, and 3 uses HTML for it."""
+    def _spelled(self, parts: list[Item], strictness: int) -> list[Piece]:
+        """Spell as Markdown. Strictness 1 escapes special characters, 2 also uses * for emphasis, and 3 uses HTML."""
         lines: list[list[Piece]] = [[]]
         line_ends: list[tuple[slice, bool]] = []  # each with whether it is a hard break
         wraps = iter(self._wraps)
@@ -188,12 +188,12 @@ class MarkdownBlock:
                         line_ends.append((next(wraps), False))
                         lines.append([])
                     if words := words if lines[-1] else words.lstrip():
-                        lines[-1].append(self._escaped(words, care))
+                        lines[-1].append(self._escaped(words, strictness))
             elif part.name == "hardbreak":
                 line_ends.append((part.native, True))
                 lines.append([])
             else:
-                lines[-1] += self._markup(part, care)
+                lines[-1] += self._markup(part, strictness)
                 if attributes := self._attributes.get(part.native.start):
                     lines[-1].append(attributes)
         pieces: list[Piece] = []
@@ -208,22 +208,22 @@ class MarkdownBlock:
             waiting += [line_end] if line_end else []
         return pieces or ["&#32;"]
 
-    def _escaped(self, words: str, care: int) -> str:
-        words = (_SPECIAL if care else _FAR_REACHING).sub(r"\\\g<0>", words)
-        if care > 1:  # or an escaped pair would read as a formula
+    def _escaped(self, words: str, strictness: int) -> str:
+        words = (_SPECIAL if strictness else _FAR_REACHING).sub(r"\\\g<0>", words)
+        if strictness > 1:  # or an escaped pair would read as a formula
             words = words.replace(r"\]", "&#93;").replace(r"\\)", r"\\&#41;")
         if self._place == "underlined":
             return words.replace("|", "&#124;")  # or its underline would make it a table
         return words.replace("|", r"\|") if self._place in ("td", "th", "first cell", "picture") else words
 
-    def _markup(self, mark: Markup[slice], care: int) -> list[Piece]:
+    def _markup(self, mark: Markup[slice], strictness: int) -> list[Piece]:
         if mark.name == "link":
             return [self._spelled_out.get(mark.native.start, mark.native)]
-        if care > 1 and _is_emphasis(mark, self._text):
+        if strictness > 1 and _is_emphasis(mark, self._text):
             tag = f"</{mark.name}>" if mark.kind is TagKind.CLOSE else f"<{mark.name}>"
-            return [tag if care > 2 else self._text[mark.native].replace("_", "*")]
+            return [tag if strictness > 2 else self._text[mark.native].replace("_", "*")]
         # These would run into a neighbour of their own kind.
-        return [" ", mark.native, " "] if care > 2 and mark.name in ("code_inline", "formula") else [mark.native]
+        return [" ", mark.native, " "] if strictness > 2 and mark.name in ("code_inline", "formula") else [mark.native]
 
     def _kept_in_its_block(self, line: list[Piece]) -> list[Piece]:
         """Escape a line that would read as a list item, a heading or the like."""
@@ -247,7 +247,6 @@ def title_slots(source: MarkdownSource, text: str, start: int, end: int, address
     """Yield the title that ends a link's destination or definition."""
 
     def write(title: Text) -> None:
-        """Write the plainest Markdown that reads back as meant. Whether * makes emphasis depends on its neighbours."""
         escaped = re.sub(r'["\\|$]|&(?=#?\w+;)', r"\\\g<0>", " ".join(title.plain.split()))
         source.splicer.replace(span[0], span[1], [f'"{escaped}"'])
 

@@ -87,7 +87,9 @@ class PoFile(TextFile):
         if len(counts) > 5:
             note += " and so on"
         target = entry.strings.get(keyword, "")
-        status = Status.NEW if not target else Status.DRAFT if "fuzzy" in entry.flags else Status.CONFIRMED
+        status = Status.NEW
+        if target:
+            status = Status.DRAFT if "fuzzy" in entry.flags else Status.CONFIRMED
         context = entry.strings.get("msgctxt", "")
         comments = (comment.lstrip("#.").strip() for comment in entry.comments if comment[1:2] in " .")
         limit = next(filter(None, map(_MAX_LENGTH.fullmatch, entry.flags)), None)

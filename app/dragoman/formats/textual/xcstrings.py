@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from dragoman.formats.document import Slot
 from dragoman.formats.escaping import escaping, reporting_faults
-from dragoman.formats.textual.json_members import Path, parse
+from dragoman.formats.textual.json_members import JsonPath, parse
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.strings import count_faults, native_string, plural_source, tagged_string
 from dragoman.formats.units import Origin, Status, Translation, Unit
@@ -22,7 +22,7 @@ _STATES = {Status.NEW: "new", Status.DRAFT: "needs_review"}
 
 
 class _Leaf(NamedTuple):
-    path: Path  # of its node, from the language's: variations, plural, one
+    path: JsonPath  # of its node, from the language's: variations, plural, one
     source: str
     target: Node  # its state and value, if it has any
     counts: list[int]
@@ -42,7 +42,7 @@ class StringCatalogue(TextFile):
         self._source_key: str = content["sourceLanguage"]
         self._target_key = ""
         self._leaves: dict[str, list[_Leaf]] = {}
-        self._written: dict[str, dict[tuple[Path, int | None], Translation]] = {}
+        self._written: dict[str, dict[tuple[JsonPath, int | None], Translation]] = {}
         self.source_language = find_language(self._source_key)
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
@@ -84,7 +84,7 @@ class StringCatalogue(TextFile):
             self._target_key = min(same, key=lambda key: (known[key] != wanted, len(key)), default=_new_key(wanted))
         self.target_language = wanted
 
-    def _walk(self, source: Node, target: Node, path: Path, counts: list[int]) -> Iterator[_Leaf]:
+    def _walk(self, source: Node, target: Node, path: JsonPath, counts: list[int]) -> Iterator[_Leaf]:
         """Yield an entry's strings. A target keeps its own shape, or else takes the source's with its own plurals."""
         shape = target if target.keys() & {"stringUnit", "stringSet", "variations"} else source
         if variations := _part(shape, "variations"):
@@ -119,6 +119,7 @@ class StringCatalogue(TextFile):
         state, value = leaf.target.get("state"), str(leaf.target.get("value") or "")
         # Xcode fills a new language with the source's words.
         value = "" if state == "new" and value == leaf.source else value
+        status = Status.CONFIRMED if state == "translated" else Status.DRAFT
         notes = [str(self._entries[key].get("comment") or ""), ": ".join(names)]
         unit = Unit(
             "/".join([str(number), *names]),
@@ -126,7 +127,7 @@ class StringCatalogue(TextFile):
             ".".join([key, *names]),
             fixed=True,
             target=tagged_string(value) if value else None,
-            status=Status.NEW if not value else Status.CONFIRMED if state == "translated" else Status.DRAFT,
+            status=status if value else Status.NEW,
             origin=Origin.FILE if value else Origin.NONE,
             notes=tuple(filter(None, notes)),
         )

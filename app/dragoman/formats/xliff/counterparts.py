@@ -30,19 +30,12 @@ class _Content(NamedTuple):
     end_markup: str
     stand_in: str  # shown in place of markup that the file does not hold
 
-    def agrees_with(self, other: "_Content") -> bool:
-        return all(map(_agree, self, other))
+
+Ends = Mapping[Code, Code | None]  # one side's codes, each with its end if it begins a pair
 
 
-class CodePairing(NamedTuple):
-    """The source's codes, by the target's codes that are paired with them."""
-
-    same: dict[Code, Code]
-    conflicting: dict[Code, Code]  # they share an id, and hold different things
-
-
-def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, Code | None]) -> CodePairing:
-    """Pair the target's codes with the source's. Each side maps its codes to their ends, if they begin pairs.
+def find_counterparts(source: Ends, target: Ends) -> tuple[dict[Code, Code], dict[Code, Code]]:
+    """Map the target's codes to the source's: those that agree, and those that share an id but hold different things.
 
     Content outranks the id, as memoQ numbers each side's codes afresh.
     """
@@ -72,8 +65,8 @@ def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, 
     pair_by(lambda code: (code.id, contents[code]))
     pair_by(content_alone)
     pair_by(lambda code: code.id)
-    same = {code: other for code, other in paired.items() if contents[code].agrees_with(contents[other])}
-    return CodePairing(same, {code: other for code, other in paired.items() if code not in same})
+    same = {code: other for code, other in paired.items() if all(map(_agree, contents[code], contents[other]))}
+    return same, {code: other for code, other in paired.items() if code not in same}
 
 
 def _content(code: Code, end: Code | None) -> _Content:

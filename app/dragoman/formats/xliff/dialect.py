@@ -89,10 +89,7 @@ class XliffDialect(ABC):
     def __init__(self, root: Element, file: Element) -> None:
         self.root = root
         self.file = file
-
-    @property
-    def language_holder(self) -> Element:
-        return self.file
+        self.language_holder = file
 
     def paragraphs(self) -> Iterator[XliffParagraph]:
         for paragraph in self._walk(self.file, XliffParagraph(self.file, _settings(self.root), ())):

@@ -41,6 +41,7 @@ class Version2(XliffDialect):
 
     def __init__(self, root: Element, file: Element) -> None:
         super().__init__(root, file)
+        self.language_holder = root
         profiles = file.find(f"{_SIZE_MODULE}profiles")
         self._measures = {
             f"{_SIZE_MODULE}{restriction}": measure
@@ -49,10 +50,6 @@ class Version2(XliffDialect):
         }
         self._with_rules = {element.getparent() for element in file.iter("{*}validation")}
         self._data: dict[str | None, str] = {}
-
-    @property
-    def language_holder(self) -> Element:
-        return self.root
 
     def read(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element

@@ -9,8 +9,8 @@ from dragoman.formats.ooxml.excel.strings import text_in, unescaped
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
-from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
-from dragoman.formats.spreadsheets.dependencies import LONGEST_KEY, Dependencies
+from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell
+from dragoman.formats.spreadsheets.dependencies import LONGEST_KEY, Dependencies, with_array_results
 from dragoman.formats.spreadsheets.syntax import StringNode, has_words, parse
 from dragoman.formats.spreadsheets.tracing import THIS_CELL
 from dragoman.text.markup import Element, local, namespace, text_of
@@ -135,13 +135,7 @@ class Calculation:
                 if cell.text:
                     self.elements[cell] = sheet.part, element
         self.worded_formulas[sheet.part] = worded
-        self._formulas += arrays
-        # Only an array's first cell has the formula. The text in the others is a result as well.
-        index = CellIndex(typed if arrays else ())
-        for array, formula_of_array in arrays:
-            for cell in index.within(array.area) if array.area.size > 1 else ():
-                cell.flow = NO_TEXT
-                self._formulas.append((cell, formula_of_array))
+        self._formulas += with_array_results(arrays, typed)
 
     def _typed_cell(self, element: Element, area: Area, x: str) -> Cell | None:
         """Read a cell with typed text. Its holder is the number of its shared string, or the element with its text."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.ooxml.excel.strings import PageHeader, unescaped
-from dragoman.formats.runs.paragraphs import Paragraph, checked
+from dragoman.formats.runs.paragraphs import Paragraph, with_check
 
 LONGEST_TEXT = 32_767  # of a cell or a comment
 LONGEST_HEADER = 255
@@ -29,7 +29,7 @@ def limited(slots: Iterator[Slot], string: Paragraph, limit: int) -> Iterator[Sl
     spare = limit - _length(string) if limit < 1000 or len(string.source) > limit // 4 else None
     if spare is not None and spare < 0:
         return slots  # a text that is too long already was not written for Excel
-    return checked(slots, string, partial(_check, string, limit), spare)
+    return with_check(slots, string, partial(_check, string, limit), spare)
 
 
 def _check(string: Paragraph, limit: int) -> None:

@@ -101,7 +101,8 @@ def _look(properties: Properties) -> Look:
     for name, element in properties.items():
         value = element.get("val", "1")
         if name not in _NOISE and value not in ("0", "false", "none", "baseline"):
-            look[name] = fingerprint(element) if name == "color" else "1" if value in ("true", "single") else value
+            value = "1" if value in ("true", "single") else value
+            look[name] = fingerprint(element) if name == "color" else value
     return look
 
 

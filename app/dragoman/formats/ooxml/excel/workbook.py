@@ -11,7 +11,7 @@ from dragoman.formats.ooxml.excel.headings import Headings
 from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, rename, unescaped
 from dragoman.formats.ooxml.office import OfficeDocument, format_has_words, note_properties
-from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, checked, copy_translation
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, copy_translation, with_check
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Formula, is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell, Flow
@@ -104,7 +104,7 @@ class Workbook(OfficeDocument):
             self._addresses[string] = address
             limit = min((each.max_length for each in twins if each.max_length), default=LONGEST_TEXT)
             slots = limited(self.offer(string, address, if_worded=True), string, limit)
-            yield from checked(slots, string, partial(self._check_cell, cell, string))
+            yield from with_check(slots, string, partial(self._check_cell, cell, string))
 
     def _string(self, cell: Cell) -> Paragraph:
         part, element = self._calculation.elements[cell]

@@ -13,7 +13,7 @@ from lxml import etree
 
 from dragoman.formats.elements import attribute, set_text_at, text_at
 from dragoman.formats.ooxml.package import OfficePackage
-from dragoman.formats.ooxml.word.instructions import classify
+from dragoman.formats.ooxml.word.fields import classify
 from dragoman.formats.ooxml.word.outline import Outline, Source, shown_text
 from dragoman.text.markup import Element, local, namespace, remove
 from dragoman.text.tagged import TagKind

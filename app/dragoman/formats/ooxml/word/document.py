@@ -1,6 +1,7 @@
 """Word documents and templates."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -9,25 +10,26 @@ from typing import NamedTuple, TypeVar
 
 import regex
 
-from dragoman.formats.document import Fault, Slot
-from dragoman.formats.elements import attribute
+from dragoman.formats.document import Fault, Skipped, Slot
+from dragoman.formats.elements import attribute, is_inside
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
-from dragoman.formats.ooxml.office import OfficeDocument, note_properties
+from dragoman.formats.ooxml.office import OfficeDocument, count_unoffered, note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
 from dragoman.formats.ooxml.word.bindings import Bindings
 from dragoman.formats.ooxml.word.comments import CommentedText, CommentWriter
-from dragoman.formats.ooxml.word.instructions import OpenField
+from dragoman.formats.ooxml.word.fields import OpenField, classify
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
-from dragoman.formats.ooxml.word.outline import Outline
+from dragoman.formats.ooxml.word.outline import FieldSpan, Outline
 from dragoman.formats.ooxml.word.reading import DocumentFacts, ParagraphReader
 from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookmarks, ranges_to_keep
-from dragoman.formats.ooxml.word.skipped import count_skipped
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.protected import count_protected
 from dragoman.formats.units import Translation
-from dragoman.text.markup import XML_SPACE, Element, local, namespace
+from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
+from dragoman.text.tagged import TagKind
+from dragoman.text.words import has_letters
 from dragoman_messages.message import Message
 
 _STORIES = ("footnotes", "endnotes", "header", "footer", "comments", "glossaryDocument")
@@ -35,6 +37,15 @@ _WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", 
 
 T = TypeVar("T")
 _INITIAL = regex.compile(r"\p{P}?\X|")
+_FROM_OUTSIDE = {"INCLUDETEXT", "INCLUDE", "LINK", "DDE", "DDEAUTO", "DATABASE", "RD", "AUTOTEXT", "GLOSSARY"}
+# Their results show data, or follow wording that is offered.
+_FOLLOWING = {"MERGEFIELD", "GREETINGLINE", "ADDRESSBLOCK", "REF", "STYLEREF", "SEQ", "PAGE", "INFO"}
+_WORD = re.compile(r"[^\W\d_]{3}")
+_COPY = "{*}Fallback"  # repeats shapes for older programs
+_SKIPPED_ELEMENTS = {
+    "del": "office.tracked-deletions", "rt": "office.ruby-readings", "control": "office.activex-controls",
+    "altChunk": "office.embedded-documents", "subDoc": "office.embedded-documents", "contentPart": "office.handwriting",
+}  # fmt: skip
 
 
 class WordDocument(OfficeDocument):
@@ -68,7 +79,7 @@ class WordDocument(OfficeDocument):
         self._commented: list[CommentedText] = []
 
     def read(self) -> Iterator[Slot]:
-        count_skipped(self._roots, self._outline, self.skipped)
+        _count_skipped(self._roots, self._outline, self.skipped)
         for part in filter(self.is_first_visit, self._stories):
             yield from self._read(part, self.package.root(part), part, [], "")
             yield from self.read_graphics(part)
@@ -281,3 +292,32 @@ def _first_text(paragraph: Element) -> Element | None:
     """Return the paragraph's first text element outside any text box."""
     w = namespace(paragraph)
     return next((text for text in paragraph.iter(w + "t") if next(text.iterancestors(w + "p")) is paragraph), None)
+
+
+def _count_skipped(stories: Iterable[Element], outline: Outline, skipped: Skipped) -> None:
+    """Count the wording that is left as it is, and that a translator should know of."""
+    for story in stories:
+        count_unoffered(story, skipped)
+        for element in story.iter(*(f"{{*}}{name}" for name in _SKIPPED_ELEMENTS)):
+            name = local(element.tag)
+            if not is_inside(element, _COPY) and (name != "del" or has_letters(text_of(element))):
+                skipped.count(_SKIPPED_ELEMENTS[name])
+    for field in outline.fields.values():
+        if field.is_shown and (code := _skipped_code(field, outline)) and not is_inside(field.element, _COPY):
+            skipped.count(code)
+
+
+def _skipped_code(field: FieldSpan, outline: Outline) -> str | None:
+    kind, label = classify(field.instruction)
+    if field.name in _FROM_OUTSIDE:
+        return "office.linked-fields"
+    if label == "citation" or field.name == "BIBLIOGRAPHY":
+        return "office.citations"
+    if label in ("date", "time") or r"\@" in field.instruction:
+        return "office.date-formats"
+    is_following = field.name in _FOLLOWING or field.source[1] in outline.bookmarks
+    is_spelt_out = re.search(r"(?i)\\p\b|(?:card|ord|dollar)text", field.instruction)
+    text = field.instruction[field.instruction.find("\\") :] if field.name == "EQ" else field.text
+    if kind is TagKind.CONTENT and (is_spelt_out or not is_following) and _WORD.search(text):
+        return "office.computed-fields"
+    return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dragoman.formats.elements import attribute
-from dragoman.formats.ooxml.word.instructions import NESTED, argument, ends_in_wording, name_of
+from dragoman.formats.ooxml.word.fields import NESTED, argument, ends_in_wording, name_of
 from dragoman.text.markup import XML_SPACE, Element, local, text_of
 
 MAX_FIELD_DEPTH = 256

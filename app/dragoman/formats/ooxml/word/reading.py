@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.formats.elements import attribute
-from dragoman.formats.ooxml.word.instructions import (
+from dragoman.formats.ooxml.word.fields import (
     NESTED,
     OpenField,
     Stretch,

@@ -9,7 +9,7 @@ from itertools import accumulate
 from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.word.attributes import ListLabel
 from dragoman.formats.ooxml.word.bindings import StoredText
-from dragoman.formats.ooxml.word.instructions import COMPARING, NESTED, Argument, argument, arguments, classify, escaped
+from dragoman.formats.ooxml.word.fields import COMPARING, NESTED, Argument, argument, arguments, classify, escaped
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline, Source, replace_text
 from dragoman.formats.ooxml.word.writing import WordParagraph
 from dragoman.formats.runs.passages import Passage

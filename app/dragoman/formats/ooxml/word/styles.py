@@ -166,7 +166,9 @@ def _value(name: str, element: Element) -> Hashable:
         return value, attribute(element, "color").replace("auto", ""), attribute(element, "sz")
     if len(element):
         return fingerprint(element)
-    return "on" if value in ("", "1", "true") else value.upper() if name == "color" else value
+    if value in ("", "1", "true"):
+        return "on"
+    return value.upper() if name == "color" else value
 
 
 def _is_nudge(name: str, element: Element) -> bool:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dragoman.formats.document import UnfitError
-from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, OpenField, Stretch, WordingSyntax, escaped, name_of
+from dragoman.formats.ooxml.word.fields import ESCAPE, NESTED, OpenField, Stretch, WordingSyntax, escaped, name_of
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element
@@ -91,7 +91,9 @@ class Instruction:
         position = field.earlier
         for mark in marks:
             piece = field.codes.get(mark, mark) if isinstance(mark, NonText) else mark
-            size = len(piece.text) if isinstance(piece, Words) else len(NESTED) if piece in field.nested else 0
+            size = len(piece.text) if isinstance(piece, Words) else 0
+            if piece in field.nested:
+                size = len(NESTED)
             self._placed.append((position, position + size, piece))
             position += size
         self._end = position

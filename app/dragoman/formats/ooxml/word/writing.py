@@ -42,7 +42,9 @@ class _Script(Enum):
 
 
 def language_attribute(target: TargetLanguage) -> str:
-    return "bidi" if target.is_complex else "eastAsia" if target.is_east_asian else "val"
+    if target.is_complex:
+        return "bidi"
+    return "eastAsia" if target.is_east_asian else "val"
 
 
 class WordParagraph(Paragraph):

@@ -8,6 +8,7 @@ import regex
 
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.elements import Place, text_at
+from dragoman.formats.publishing.odf import other_wording
 from dragoman.formats.publishing.odf.names import (
     DC,
     DRAW,
@@ -20,18 +21,11 @@ from dragoman.formats.publishing.odf.names import (
     TABLE,
     TEXT,
 )  # fmt: skip
-from dragoman.formats.publishing.odf.other_wording import (
-    OTHER_PLACES,
-    count_unoffered,
-    names_in_conditions,
-    other_places,
-    update_copies,
-)  # fmt: skip
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
 from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
-from dragoman.formats.publishing.odf.styles import Styles, default_language, set_direction, set_language
+from dragoman.formats.publishing.odf.styles import OdfStyles, default_language, set_direction, set_language
 from dragoman.formats.publishing.packages import XmlPackage
-from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, checked, copy_translation
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, copy_translation, with_check
 from dragoman.formats.spreadsheets.book import is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell
 from dragoman.formats.spreadsheets.dependencies import Dependencies
@@ -77,11 +71,11 @@ class OpenDocument(XmlPackage):
         self._parts = sorted(parts, key=lambda name: (dirname(name), name))
         if "meta.xml" in self.archive:
             self._parts.append("meta.xml")
-        self._styles: dict[str, Styles] = {}
+        self._styles: dict[str, OdfStyles] = {}
         self._spreadsheets: dict[str, Spreadsheet] = {}
         self._cells: dict[Cell, list[OdfParagraph]] = {}  # those that are offered
         self._first_twins: dict[Cell, Cell] = {}  # the offered one, by the first of cells that get one translation
-        self._staying: set[Cell] = set()
+        self._staying: set[str] = set()  # the texts of the cells that must not be translated
         self._values: list[Value] = []  # from the other places
         references = (each for part in self._parts for each in self.root(part).iter(*_REFERENCES))
         self._quoted = {each.get(f"{TEXT}ref-name", "") for each in references if _shows_copy(each)}
@@ -91,20 +85,19 @@ class OpenDocument(XmlPackage):
         for part in self._parts:
             shared = join(dirname(part), "styles.xml")
             direct = self.guesses.setdefault(f"{part} styles", {})
-            self._styles[part] = Styles(self.root(part), self.root(shared) if shared in self.archive else None, direct)
+            named = self.root(shared) if shared in self.archive else None
+            self._styles[part] = OdfStyles(self.root(part), named, direct)
             self._read_spreadsheet(part)
             for slot in self.read(part):
                 sample += slot.unit.source.plain if len(sample) < 5000 else ""
                 yield from self._checked(slot, self._paragraphs[-1])
-            count_unoffered(self.root(part), self.skipped)
+            other_wording.count_unoffered(self.root(part), self.skipped)
         # The default language is that of Western scripts alone.
         if "styles.xml" in self.archive and len(_OTHER_SCRIPTS.findall(sample)) < len(sample) / 5:
             self.source_language = default_language(self.root("styles.xml"))
         content = self.root("content.xml")
         self.skipped.count("office.embedded-objects", len(content.findall(f".//{DRAW}object-ole")))
-        self.skipped.count(
-            "office.depended-on-cells", len(set(filter(has_letters, (cell.text for cell in self._staying))))
-        )
+        self.skipped.count("office.depended-on-cells", sum(map(has_letters, self._staying)))
         equations = (self.root(name) for name in self.archive.names if basename(name) == "content.xml")
         worded = sum(any(has_letters(text_of(text)) for text in each.iter("{*}mtext")) for each in equations)
         self.skipped.count("office.equations", worded)
@@ -112,13 +105,13 @@ class OpenDocument(XmlPackage):
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter(*_PARAGRAPHS, *_STRINGS, *_ATTRIBUTES):
             yield from ((element, name) for name in _ATTRIBUTES.get(element.tag, (None,)))
-        yield from other_places(root)
+        yield from other_wording.other_places(root)
 
     def paragraph(self, part: str, place: Place) -> Paragraph | None:
         element, attribute = place
         # What the original offered is offered again when the translation is read back, whatever it says now.
         offered, address = self.guesses.setdefault("offered", set()), self._addresses[part][place]
-        is_other = attribute in OTHER_PLACES.get(element.tag, ())
+        is_other = attribute in other_wording.OTHER_PLACES.get(element.tag, ())
         if is_other and address not in offered and not has_letters(text_at(*place)):
             return None
         if not (attribute or element.text or len(element)) or self._is_left_alone(element, self._styles[part]):
@@ -138,7 +131,7 @@ class OpenDocument(XmlPackage):
             offered.add(address)
         return paragraph
 
-    def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
+    def save(self, source_language: str, target_language: str) -> bytes:
         for first, cell in self._first_twins.items():
             leader, *_ = self._cells[cell]
             for twin in self._spreadsheets[leader.part].dependencies.twins(first) if leader.is_changed else ():
@@ -147,8 +140,9 @@ class OpenDocument(XmlPackage):
                     copy_translation(leader, copy)
         for spreadsheet in self._spreadsheets.values():
             spreadsheet.refresh_results()
-        update_copies([value for value in self._values if value.is_changed], [*map(self.root, self._parts)])
-        return super().changed_parts(source_language, target_language)
+        changed = [value for value in self._values if value.is_changed]
+        other_wording.update_copies(changed, [*map(self.root, self._parts)])
+        return super().save(source_language, target_language)
 
     def adapt(self, source_language: str, target_language: str) -> None:
         source = TargetLanguage.of(target_language, source_language)
@@ -163,7 +157,7 @@ class OpenDocument(XmlPackage):
 
     @cached_property
     def _tested(self) -> set[str]:
-        return {name for part in self._parts for name in names_in_conditions(self.root(part))}
+        return {name for part in self._parts for name in other_wording.names_in_conditions(self.root(part))}
 
     def _read_spreadsheet(self, part: str) -> None:
         for body in self.root(part).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet"):
@@ -184,7 +178,7 @@ class OpenDocument(XmlPackage):
                 self.skipped.count("publishing.formulas-showing-text")
                 return None
             if cell.stays and not is_offered:
-                self._staying.add(cell)
+                self._staying.add(cell.text)
                 return None
             first = spreadsheet.dependencies.twins(cell)[0]
             if self._first_twins.setdefault(first, cell) is not cell and not is_offered:
@@ -202,9 +196,9 @@ class OpenDocument(XmlPackage):
         if cell is None or self._cells[cell][-1] is not paragraph:
             return iter([slot])
         check = partial(_check_cell, self._spreadsheets[paragraph.part].dependencies, cell, self._cells[cell])
-        return checked([slot], paragraph, check, cell.max_length and cell.max_length - len(cell.text))
+        return with_check([slot], paragraph, check, cell.max_length and cell.max_length - len(cell.text))
 
-    def _is_left_alone(self, element: Element, styles: Styles) -> bool:
+    def _is_left_alone(self, element: Element, styles: OdfStyles) -> bool:
         cell = element.getparent()
         if cell is not None and cell.get(f"{TABLE}formula"):
             self.skipped.count("publishing.formulas-showing-text", cell.get(f"{OFFICE}value-type") == "string")
@@ -222,7 +216,7 @@ class OpenDocument(XmlPackage):
         return False
 
 
-def _reason_to_leave(holder: Element, styles: Styles) -> str | None:
+def _reason_to_leave(holder: Element, styles: OdfStyles) -> str | None:
     is_styled = holder.tag in _PARAGRAPHS or holder.tag == f"{TABLE}table-cell"
     if holder.get(ITS_TRANSLATE) == "no" or (is_styled and styles.forbids_translation(holder)):
         return _MARKED

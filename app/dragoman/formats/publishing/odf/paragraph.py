@@ -7,7 +7,7 @@ from lxml import etree
 
 from dragoman.formats.elements import whole_number
 from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
-from dragoman.formats.publishing.odf.styles import Styles
+from dragoman.formats.publishing.odf.styles import OdfStyles
 from dragoman.formats.runs.formatting import RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
@@ -26,7 +26,7 @@ _SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
 
 
 class OdfParagraph(Paragraph):
-    def __init__(self, part: str, element: Element, styles: Styles, quoted: Container[str] = ()) -> None:
+    def __init__(self, part: str, element: Element, styles: OdfStyles, quoted: Container[str] = ()) -> None:
         """`quoted` are the names of the bookmarks and reference marks whose words cross-references show."""
         self._element, self._styles, self._quoted = element, styles, quoted
         self._after_space = True  # where a space in the XML does not count

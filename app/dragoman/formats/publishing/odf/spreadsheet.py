@@ -10,7 +10,7 @@ from dragoman.formats.publishing.odf.names import FORM, OFFICE, STYLE, TABLE, TE
 from dragoman.formats.spreadsheets.areas import Area, Site
 from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
 from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
-from dragoman.formats.spreadsheets.dependencies import Dependencies
+from dragoman.formats.spreadsheets.dependencies import Dependencies, with_array_results
 from dragoman.formats.spreadsheets.syntax import StringNode
 from dragoman.formats.spreadsheets.tracing import THIS_CELL
 from dragoman.text.markup import Element, local
@@ -130,13 +130,7 @@ class Spreadsheet:
             else:
                 continue
             self.cells[element] = cell
-        self._formulas += matrices
-        # Only a matrix's first cell has the formula. The text in the others is a result as well.
-        index = CellIndex(typed if matrices else ())
-        for matrix, formula in matrices:
-            for cell in index.within(matrix.area):
-                cell.flow = NO_TEXT
-                self._formulas.append((cell, formula))
+        self._formulas += with_array_results(matrices, typed)
 
     def _add_rules(self, body: Element) -> None:
         for area, rule in self._ruled:

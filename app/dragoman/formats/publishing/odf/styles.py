@@ -7,7 +7,7 @@ from itertools import count
 
 from lxml import etree
 
-from dragoman.formats.elements import ensure_child
+from dragoman.formats.elements import ensure_child, is_inside
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import TargetLanguage
@@ -29,7 +29,7 @@ _LEFT_TO_RIGHT = ("lr-tb", "lr")
 _RIGHT_TO_LEFT = ("rl-tb", "rl")
 
 
-class Styles:
+class OdfStyles:
     """The automatic styles of one part, and the named ones that it shares."""
 
     def __init__(self, root: Element, shared: Element | None, direct: dict[str, dict[str, str]]) -> None:
@@ -116,7 +116,7 @@ def set_language(root: Element, source: TargetLanguage, target: TargetLanguage) 
             properties = ensure_child(style, "text-properties", _ORDER)
             properties.set(_for_script("language", target), language)
     for properties in root.iter(f"{STYLE}text-properties"):
-        is_default = properties.getparent().tag == f"{STYLE}default-style"  # type: ignore[union-attr]
+        is_default = is_inside(properties, f"{STYLE}default-style")
         if properties.get(_for_script("language", target)) not in ((None,) if is_default else (None, "zxx", "none")):
             properties.set(_for_script("language", target), language)
             properties.set(_for_script("country", target), country if country != language else "none")

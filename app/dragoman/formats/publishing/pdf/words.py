@@ -36,7 +36,7 @@ class Font(NamedTuple):
     size: float
     is_bold: bool
     is_italic: bool
-    quarter_turns: int  # quarter turns to the left
+    quarter_turns: int  # to the left
 
 
 class PdfWord(NamedTuple):
