@@ -115,11 +115,13 @@ def escaping(document: Document, slot: Slot, declared: Collection[MessageSyntax]
             text = escaped(text, unit.source, syntaxes)
         slot.write(replace(translation, text=text))
 
-    def appearance(text: Text) -> object:
-        parts = (_ESCAPES.sub("", part) if isinstance(part, str) else part for part in text.parts())
-        return slot.appearance(Text.of(parts) if _ESCAPES.search(text.plain) else text)
+    return reporting_faults(document, Slot(unit, write, lambda text: slot.appearance(without_escapes(text))), faults)
 
-    return reporting_faults(document, Slot(unit, write, appearance), faults)
+
+def without_escapes(text: Text) -> Text:
+    """Drop the characters that escaping may change. The appearance of a slot that escapes is given only the rest."""
+    parts = (_ESCAPES.sub("", part) if isinstance(part, str) else part for part in text.parts())
+    return Text.of(parts) if _ESCAPES.search(text.plain) else text
 
 
 def reporting_faults(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Fault]]) -> Slot:

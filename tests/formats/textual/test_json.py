@@ -92,13 +92,14 @@ def test_a_last_comma_may_have_a_comment_after_it():
     assert rewritten("a.json", layout % "Tea", {"Tea": "Tee"}) == layout % "Tee"
 
 
-def test_an_added_plural_form_may_be_left_untranslated():
-    original = opened("a.json", '{"n": "{n, plural, one {# file} other {# files}}"}', "ru")
+@pytest.mark.parametrize(("source", "target"), [("files", "шт."), ("users' files", "шт."), ("files", "шт. на 100%")])
+def test_an_added_plural_form_may_be_left_untranslated(source, target):
+    message = "{n, plural, one {# file} other {# WORDS}}"
+    original = opened("a.json", json.dumps({"n": message.replace("WORDS", source)}), "ru")
     general = original.units[-1]
-    result = translated_bytes(
-        original, {general.address: Translation(Text.parse("<1/> шт.", general.source))}, "en", "ru"
-    )
-    assert json.loads(result) == {"n": "{n, plural, one {# file} other {# шт.}}"}
+    translation = Translation(Text.parse(f"<1/> {target}", general.source))
+    result = translated_bytes(original, {general.address: translation}, "en", "ru")
+    assert json.loads(result) == {"n": message.replace("WORDS", target)}
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dragoman.formats.document import Guesses, Slot
+from dragoman.formats.escaping import without_escapes
 from dragoman.formats.textual.inline import Inline, Markup
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit
@@ -131,10 +132,11 @@ class IcuReader:
             self._splicer.replace(position, position, [f"{form} {{", *pieces, "} "])
 
         # A form that is left untranslated is not written, and would read back as the translation of the general one.
-        untranslated = self._guesses.setdefault(address, inline.appearance(inline.source))
+        source = without_escapes(inline.source)
+        untranslated = self._guesses.setdefault(address, inline.appearance(source))
 
         def appearance(text: Text) -> object:
-            return untranslated if text == inline.source else inline.appearance(text)
+            return untranslated if text == source else inline.appearance(text)
 
         if inline.source.plain.strip():
             yield Slot(Unit(address, inline.source, self._key, notes=(*self._notes, note)), write, appearance)
