@@ -6,24 +6,11 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from dragoman.formats.spreadsheets import functions
+from dragoman.formats.spreadsheets import functions, syntax
 from dragoman.formats.spreadsheets.areas import LAST_COLUMN, LAST_ROW, Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula
 from dragoman.formats.spreadsheets.cells import NO_TEXT, UNFORESEEN, CellIndex, Computed, Flow
-from dragoman.formats.spreadsheets.syntax import (
-    ARITHMETIC,
-    EQUAL,
-    GROUP,
-    JOIN,
-    ORDERED,
-    RANGE,
-    CallNode,
-    Node,
-    NumberNode,
-    ReferenceNode,
-    StringNode,
-    parse,
-)  # fmt: skip
+from dragoman.formats.spreadsheets.syntax import CallNode, Node, NumberNode, ReferenceNode, StringNode
 from dragoman.text.words import has_letters
 
 THIS_CELL = "_this.cell"  # in a rule for formatting or validation, the cell that it is applied to
@@ -70,7 +57,7 @@ class FormulaTracer:
         outer = self._site, self._variables, self._is_rule
         self._site, self._variables, self._is_rule = formula.site, {THIS_CELL: frozenset({formula.site.cells})}, is_rule
         try:
-            return self.flow(parse(formula.text, is_open_formula=formula.is_open_formula))
+            return self.flow(syntax.parse(formula.text, is_open_formula=formula.is_open_formula))
         finally:
             self._site, self._variables, self._is_rule = outer
 
@@ -90,15 +77,15 @@ class FormulaTracer:
         if isinstance(node, NumberNode):
             return NO_TEXT
         name, arguments = node
-        if name == ARITHMETIC or name.partition(".")[0] in functions.CONVERTING:
+        if name == syntax.ARITHMETIC or name.partition(".")[0] in functions.CONVERTING:
             self.uses.numbers.update(self._all(arguments))
             return NO_TEXT
         if name.partition(".")[0] in functions.IGNORING or (name == "LEN" and self._is_rule):
             self._all(arguments)
             return NO_TEXT
-        if name == GROUP or name in functions.PASSING:
+        if name == syntax.GROUP or name in functions.PASSING:
             return self._all(arguments)
-        if name == JOIN or name in functions.JOINING:
+        if name == syntax.JOIN or name in functions.JOINING:
             return _joined(self._all(arguments))
         if name in functions.WITH_CRITERIA:
             return self._with_criteria(arguments, functions.WITH_CRITERIA[name])
@@ -160,12 +147,12 @@ class FormulaTracer:
                 self._all(one.arguments)
                 return NO_TEXT
             is_worded = isinstance(other, StringNode) and has_letters(other.text)
-            if isinstance(one, CallNode) and one.name in ("LEFT", "RIGHT") and name == EQUAL and is_worded:
+            if isinstance(one, CallNode) and one.name in ("LEFT", "RIGHT") and name == syntax.EQUAL and is_worded:
                 text = _without_wildcards(str(other[0]))
                 self.uses.searches.add((self.flow(one.arguments[0]), f"{text}*" if one.name == "LEFT" else f"*{text}"))
                 self._all(one.arguments[1:])
                 return NO_TEXT
-        self.compare(self._all(arguments[:1]), self._all(arguments[1:]), is_ordered=name == ORDERED)
+        self.compare(self._all(arguments[:1]), self._all(arguments[1:]), is_ordered=name == syntax.ORDERED)
         return NO_TEXT
 
     def _search(self, name: str, arguments: Sequence[Node]) -> Flow:
@@ -181,7 +168,7 @@ class FormulaTracer:
     def _with_criteria(self, arguments: Sequence[Node], first: int) -> Flow:
         for cells, criterion in zip(arguments[first::2], arguments[first + 1 :: 2], strict=False):
             is_ordered = False
-            if isinstance(criterion, CallNode) and criterion.name == JOIN and len(criterion.arguments) == 2:
+            if isinstance(criterion, CallNode) and criterion.name == syntax.JOIN and len(criterion.arguments) == 2:
                 operator, operand = criterion.arguments
                 if isinstance(operator, StringNode) and _OPERATOR.fullmatch(operator.text):
                     criterion, is_ordered = operand, operator.text not in ("=", "<>")
@@ -303,7 +290,7 @@ class FormulaTracer:
             address = address.arguments[0] if isinstance(address.arguments[0], ReferenceNode) else address
         if isinstance(address, ReferenceNode) and len(areas := _areas(source := self.flow(address))) == len(source):
             return NO_TEXT.union(*map(self._cells_named_in, areas))
-        is_joined = isinstance(address, CallNode) and address.name in (JOIN, "CONCAT", "CONCATENATE")
+        is_joined = isinstance(address, CallNode) and address.name in (syntax.JOIN, "CONCAT", "CONCATENATE")
         parts = address.arguments if isinstance(address, CallNode) and is_joined else [address]
         return self._cells_named_by("".join(part.text if isinstance(part, StringNode) else _GAP for part in parts))
 
@@ -346,8 +333,8 @@ class FormulaTracer:
 _RULES: dict[str, tuple[Callable[[FormulaTracer, str, Sequence[Node]], Flow], int]] = {
     name: (rule, fewest)
     for names, rule, fewest in (
-        (f"{EQUAL} {ORDERED}", FormulaTracer._compared, 0),
-        (RANGE, FormulaTracer._range, 0),
+        (f"{syntax.EQUAL} {syntax.ORDERED}", FormulaTracer._compared, 0),
+        (syntax.RANGE, FormulaTracer._range, 0),
         ("SEARCH FIND", FormulaTracer._search, 2),
         ("VLOOKUP HLOOKUP", FormulaTracer._table_lookup, 3),
         ("LOOKUP MATCH XLOOKUP XMATCH", FormulaTracer._lookup, 2),

@@ -2,21 +2,12 @@
 
 import copy
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from dragoman.formats.xliff.codes import (
-    ALONE,
-    CLOSE,
-    OPEN,
-    WRAPPERS,
-    Code,
-    Token,
-    find_partners,
-    nested_pairs,
-    untangled,
-)
+from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, WRAPPERS, Code, Token
 from dragoman.formats.xliff.counterparts import find_counterparts
 from dragoman.formats.xliff.labels import OWN_TYPE, describe
 from dragoman.formats.xliff.review_marks import with_review_marks
@@ -90,10 +81,10 @@ class Tagging:
         tokens = _shown(all_tokens)
         if all(isinstance(token, str) for token in tokens):
             return Text(self._unindented("".join(map(str, tokens))))
-        partners = find_partners(tokens)
-        tokens = untangled(tokens, partners)
+        partners = _find_partners(tokens)
+        tokens = _untangled(tokens, partners)
         apart = {(code.family, code.id) for code in self._overlapping.values()}
-        pairs = nested_pairs(tokens, partners)
+        pairs = _nested_pairs(tokens, partners)
         pairs = {end: start for end, start in pairs.items() if start.wraps or (start.family, start.id) not in apart}
         self._overlapping |= {end: start for end, start in partners.items() if end not in pairs}
         ends = {start: end for end, start in pairs.items()}
@@ -175,3 +166,62 @@ def _repeated(code: Code, serial: int) -> Code:
     if not node.get("dataRef"):
         node.set("copyOf", code.id)
     return replace(code, nodes=(node,))
+
+
+def _find_partners(tokens: list[Token]) -> dict[Code, Code]:
+    """Map each closing code to the one that opened it. Tools let pairs overlap, and reach beyond a segment."""
+    waiting: defaultdict[tuple[str, str, str], list[Code]] = defaultdict(list)
+    closed: set[Code] = set()
+    partners: dict[Code, Code] = {}
+    for code in tokens:
+        if isinstance(code, str) or code.edge not in (OPEN, CLOSE):
+            continue
+        # An end names its start by a shared rid, or by the start's id.
+        rid = code.get("rid")
+        names = [(code.family, "rid", rid)] if rid else []
+        if code.edge is OPEN:
+            for name in (*names, (code.family, "id", code.id)):
+                waiting[name].append(code)
+            continue
+        for name in (*names, (code.family, "id", rid or code.id)):
+            starts = waiting[name]
+            while starts and starts[-1] in closed:
+                starts.pop()
+            if starts:
+                partners[code] = starts.pop()
+                closed.add(partners[code])
+                break
+    return partners
+
+
+def _untangled(tokens: list[Token], partners: dict[Code, Code]) -> list[Token]:
+    """Reorder pairs that end at one point to end innermost first. memoQ ends bold italics in the order they began."""
+    if len(partners) < 2:
+        return tokens
+    position = {token: at for at, token in enumerate(tokens) if isinstance(token, Code)}
+    ordered: list[Token] = []
+    for is_ending, run in groupby(tokens, lambda token: isinstance(token, Code) and token in partners):
+        if is_ending:
+            ordered += sorted((code for code in run if isinstance(code, Code)), key=lambda c: -position[partners[c]])
+        else:
+            ordered += run
+    return ordered
+
+
+def _nested_pairs(tokens: list[Token], partners: dict[Code, Code]) -> dict[Code, Code]:
+    """Return the partners, less those that overlap another pair. An element that holds its text stays a pair."""
+    live = set(partners.values())
+    stack: list[Code] = []
+    pairs: dict[Code, Code] = {}
+    for code in tokens:
+        if isinstance(code, str):
+            continue
+        if code in live:
+            stack.append(code)
+        elif (start := partners.get(code)) in live and start:
+            while stack[-1] not in live or (code.wraps and stack[-1] is not start):
+                live.discard(stack.pop())
+            if stack[-1] is start:
+                pairs[code] = start
+            live.remove(start)
+    return pairs
