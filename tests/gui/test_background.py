@@ -7,6 +7,7 @@ from dragoman.gui.background import services
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.operations.projects import attach_memory, languages_for
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.installing import ensure_encoder
 
 
@@ -61,3 +62,17 @@ def test_the_newest_query_on_a_topic_wins(me):
         background.query(me.window, doubled, number).then(answers.append, topic=topic)
     me.rest()
     assert answers == [4, 6]
+
+
+def advise(context, better):
+    context.notify(Message("models.better-model", used=["small"], pair="en-de", better=[better], ids=[better]))
+
+
+def test_each_better_model_is_advised_only_once(me):
+    shown = []
+    for better in ("large", "large", "larger"):
+        me.window.banner.clear()
+        me.window.background.job(me.window, "Translating", advise, better)
+        me.rest()
+        shown.append(better in me.message)
+    assert shown == [True, False, True]

@@ -8,8 +8,11 @@ from string import Formatter
 
 from lxml import etree
 
+from dragoman.gui import language
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message, from_json, to_json
+from dragoman_models.languages import language_name
 from tests.support import ROOT
 
 # Bulgarian has the plural forms of English, and what Qt and Babel write in it has no Latin letters.
@@ -57,3 +60,15 @@ def test_a_pseudo_translated_window_shows_no_english(home):
     environment = os.environ | {"PYTHONUTF8": "1"}
     done = subprocess.run([sys.executable, "-c", TOUR], cwd=ROOT, env=environment, capture_output=True, check=False)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+
+
+def test_a_translation_with_a_mistyped_placeholder_gives_way_to_english(monkeypatch):
+    monkeypatch.setattr(language, "_translated", lambda context, template: "Gespeichert: {pfad}")
+    assert language.tr("Saved {path}", path="a.docx") == "Saved a.docx"
+
+
+def test_a_language_in_a_stored_message_is_named_in_the_windows_language(monkeypatch):
+    stored = from_json(to_json(Message("operations.target-detected", language=language_name("pt-BR"))))
+    assert language.worded(stored) == "the translations look like Portuguese (Brazil)."
+    monkeypatch.setattr(language, "window_language", lambda: "de_DE")
+    assert language.worded(stored) == "the translations look like Portugiesisch (Brasilien)."
