@@ -1,5 +1,7 @@
 """Jobs, queries and the processes behind them."""
 
+import os
+
 import psutil
 import pytest
 
@@ -9,6 +11,7 @@ from dragoman.operations.projects import attach_memory, languages_for
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models.installing import ensure_encoder
+from tests.support import ROOT
 
 
 def processes():
@@ -68,7 +71,8 @@ def advise(context, better):
     context.notify(Message("models.better-model", used=["small"], pair="en-de", better=[better], ids=[better]))
 
 
-def test_each_better_model_is_advised_only_once(me):
+def test_each_better_model_is_advised_only_once(me, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)  # for the job's process to find `advise`
     shown = []
     for better in ("large", "large", "larger"):
         me.window.banner.clear()

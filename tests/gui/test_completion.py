@@ -15,7 +15,7 @@ def grey(me):
 
 
 def lit(cell):
-    return [each.cursor.selectedText() for each in cell._marks.get("linked", [])]
+    return [each.cursor.selectedText() for each in cell._highlights.get("linked", [])]
 
 
 def saved(me, at=0):

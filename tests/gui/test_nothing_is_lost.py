@@ -81,7 +81,7 @@ def test_typing_that_cannot_be_saved_stays_and_keeps_the_window_open(me):
 
     work = me.open(["One.", "Two."])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(session, "save_target", full)
+        patch.setattr(session, "save_typing", full)
         me.type("Eins")
         me.press("Down", "Up", "Ctrl+Q")
         assert (me.window.isVisible(), me.shown) == (True, "Eins")

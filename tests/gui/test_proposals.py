@@ -24,7 +24,7 @@ def test_a_fix_and_a_rewrite_from_the_keyboard(me, llm):
     me.until(lambda: "has answered" in me.message)
     me.press("Alt+Return")
     difference, explanation = proposals.cards.cards[0].lines
-    marked = [(difference.text.plain[start:end], look) for start, end, look in difference.marks]
+    marked = [(difference.text.plain[start:end], look) for start, end, look in difference.highlights]
     assert marked == [("21", Look.REMOVED), ("12", Look.ADDED)]
     assert explanation.text.plain.startswith("The number 12 is missing.")
     me.press("Alt+Y")
