@@ -1,6 +1,7 @@
 """What the first job in docs/guide relies on."""
 
 import shutil
+from zipfile import ZipFile
 
 import docx
 import openpyxl
@@ -238,3 +239,18 @@ def test_half_a_sentence_is_not_found_fault_with_until_it_is_left(me):
     assert not work.rows[0].findings
     me.press("Ctrl+Down")
     me.until(lambda: work.rows[0].findings)
+
+
+def test_a_packages_short_instruction_hides_no_other_notice(me):
+    sample = ZipFile(ROOT / "tests/formats/samples/kettle.sdlppx")
+    with sample, ZipFile(package := me.folder / "job.sdlppx", "w") as archive:
+        for name in sample.namelist():
+            archive.writestr(name, sample.read(name).replace(b"Use the formal address.", b"s"))
+    (terms := me.folder / "terms.csv").write_text("fi,sv\nkotelo,hölje\n", encoding="utf-8")
+    me.drop(package, terms)
+    me.rest()
+    me.click("Start")
+    me.until(lambda: me.bench)
+    assert "s" in me.bench.session.project.instructions.splitlines()
+    assert "terms.csv" in me.message
+    assert "job.sdlppx: s." not in me.window.banner.lines

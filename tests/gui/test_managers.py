@@ -1,5 +1,6 @@
 import openpyxl
-from PySide6.QtWidgets import QApplication
+import pytest
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from dragoman.glossary import store as glossaries
 from dragoman.glossary.columns import ColumnRole, GlossaryColumn
@@ -9,6 +10,7 @@ from dragoman.pipeline.server import stored_server, with_key
 from dragoman.projects.project import create_project, list_projects
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
+from dragoman.quality.patterns import Pattern, save_pattern, saved_patterns
 from dragoman.quality.spelling import personal_words
 from dragoman_engines.llm.server import Server
 from tests.projects.jobs import Work
@@ -79,8 +81,10 @@ def test_the_analysis_takes_the_translators_rates_into_a_spreadsheet(me):
     me.rest()
     me.dialog.table.setFocus()
     me.press("Down", "Return")
-    me.type("50")
+    me.type("5000")
     me.press("Return")
+    assert "from 0 to 1000" in me.message
+    me.press("Backspace", "Backspace", "Return")
     assert cells(me.dialog.table)[1] == ["Repetitions", "1", "3", "12", "50", "1.5"]
     me.will_choose(me.folder / "quote.xlsx")
     me.click("Save as")
@@ -230,3 +234,46 @@ def test_a_pattern_of_ones_own_is_checked(me):
     me.press("Return", "Esc")
     me.type("Senden Sie eine Email.")
     me.until(lambda: "The client writes E-Mail" in [finding.message for finding in me.panels.findings.cards.values])
+
+
+def test_a_renamed_pattern_takes_the_place_of_the_old_one(me):
+    save_pattern(Pattern("Old", "Email"))
+    me.command("settings")
+    me.dialog.tabs.setCurrentWidget(me.dialog.patterns)
+    me.dialog.patterns.table.setFocus()
+    me.press("Return", "Ctrl+A")
+    me.type("New")
+    me.press("Return")
+    assert saved_patterns() == [Pattern("New", "Email")]
+
+
+@pytest.mark.parametrize(
+    ("manager", "listed"), [("Memories", memories.list_memories), ("Glossaries", glossaries.list_glossaries)]
+)
+def test_a_memory_or_glossary_is_made_renamed_and_deleted(me, manager, listed):
+    def use_tool(name):
+        next(each for each in me.dialog.findChildren(QToolButton) if each.toolTip().startswith(name)).click()
+
+    me.click(manager)
+    me.click("New…")
+    me.type("Acme")
+    me.press("Return")
+    use_tool("Rename")
+    me.type("Bolt")
+    me.press("Return")
+    assert [each.name for each in listed(me.library)] == ["Bolt"]
+    use_tool("Delete")
+    me.press("Return")
+    me.rest()
+    assert not listed(me.library)
+
+
+def test_a_reference_file_is_added_and_removed(me):
+    me.will_choose(me.open(["One."]).file("guide.txt", "Schreiben Sie kurze Sätze."))
+    me.command("project memories")
+    references = me.dialog.resources.references
+    me.click("Add…")
+    me.until(lambda: cells(references) == [["guide.txt"]])
+    me.click("Remove")
+    me.press("Return")
+    assert not cells(references)

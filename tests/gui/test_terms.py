@@ -23,6 +23,8 @@ def test_a_projects_terms_are_reviewed_by_keys_and_none_is_lost_on_closing(me):
     assert shown(review.table, 1) == ["brake fluid", "spark plug", "gearbox"]
     assert "Translations come from confirmed segments" in me.message
     assert "brake fluid" in str(review.examples.cards[0])
+    me.press("F2", "Esc")
+    assert me.focused() is review.table
     me.press("F2")
     me.type("Bremsflüssigkeit")
     me.press("Return", "Del", "Return")
@@ -48,7 +50,7 @@ def test_a_memory_of_the_library_gives_terms_with_a_choice_of_translations(me):
     me.rest()
     table = me.dialog.table
     table.selectRow(shown(table, 1).index("brake fluid"))
-    me.press("T", "Ctrl+Return")
+    me.press("T", "F2", "Ctrl+Return")
     me.type("Car terms")
     me.press("Return")
     me.rest()

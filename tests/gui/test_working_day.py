@@ -301,6 +301,7 @@ def test_a_trados_package_gives_its_languages_and_instructions_and_goes_back(me,
     me.click("Start")
     me.until(lambda: me.bench)
     assert "Comment for this package" in str(me.panels.documents.cards[0])
+    assert "Comment for this package" not in me.message
     me.type("Un essai.")
     me.press("Ctrl+Return", "Ctrl+E")
     me.rest()

@@ -54,7 +54,7 @@ class Translator:
 
     def leave(self):
         while self.dialog:
-            self.dialog.reject()
+            self.dialog.done(0)  # as `reject` may ask about unsaved work, without end
         if self.bench:
             self.bench.session.unsaved.clear()
         self.window.leave()

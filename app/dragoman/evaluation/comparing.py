@@ -24,7 +24,8 @@ _WARM_UP = Segment(Text("Good morning"))
 
 
 def run_comparison(plan: ComparisonPlan, progress: Progress, notify: Notify) -> Evaluation:
-    languages = plan.job.source_language, plan.job.target_language
+    """Hold out a sample, have each model translate it twice, and score them. One that fails is left out."""
+    languages = plan.job.languages
     pair = pair_name(*languages)
     if not plan.routes:
         raise DragomanError("evaluation.no-models", pair=pair)

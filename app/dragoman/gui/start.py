@@ -120,7 +120,7 @@ class StartScreen(QWidget):
             if entry.project is project:
                 self.entries[at] = _Entry(project, tally)
                 done = tr("{share:.0%} done", share=tally.share_finished)
-                self.projects.item(at).setText(f"{project.name}, {entry.details}, {done}")
+                self.projects.item(at).setText(f"{project.name}, {self.entries[at].details}, {done}")
 
     def _filter(self) -> None:
         for at, (project, _) in enumerate(self.entries):
@@ -133,17 +133,13 @@ class StartScreen(QWidget):
         if (at := self.projects.currentRow()) < 0:
             return
         project = self.entries[at].project
-        removals = [
-            (tr("Remove…"), removing.remove),
-            (tr("Purge, with its memory and backups…"), removing.purge_project),
-        ]
+        arguments = self, self._background, project, self.refresh
+        removals = [(tr("Remove…"), partial(removing.remove, *arguments))]
+        removals.append((tr("Purge, with its memory and backups…"), partial(removing.purge_project, *arguments)))
         if project.client:
-            removals.append((tr("Purge everything of this client…"), removing.purge_client))
-        entries = [
-            (title, partial(remove, self, self._background, project, self.refresh)) for title, remove in removals
-        ]
+            removals.append((tr("Purge everything of this client…"), partial(removing.purge_client, *arguments)))
         place = self.projects.viewport().mapToGlobal(point)
-        pop_up(self, place, [(tr("Open"), lambda: self.chosen.emit(project.id))], entries)
+        pop_up(self, place, [(tr("Open"), lambda: self.chosen.emit(project.id))], removals)
 
 
 class _Projects(QListWidget):

@@ -11,13 +11,12 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.view import AlignmentDialog
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.choices import language_boxes
+from dragoman.gui.dialogs.choices import download_notice, language_boxes
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, check_box, field, form, label, row
 from dragoman.operations.aligning import align_documents
 from dragoman.operations.models import missing_companions
-from dragoman_models.catalogue import CatalogueEntry, readable_size
 
 
 class NewAlignmentDialog(Dialog):
@@ -35,7 +34,7 @@ class NewAlignmentDialog(Dialog):
         fields.addRow(tr("Languages"), row(self.source, label("→", "muted"), self.target, note, None))
         self.trusting = check_box(tr("Trust these languages, whatever the texts look like"))
         fields.addRow("", self.trusting)
-        downloads = [label(_download_notice(model), "muted", wrap=True) for model in missing_companions()]
+        downloads = [label(download_notice(model), "muted", wrap=True) for model in missing_companions()]
         self._aligning = self.primary(tr("Align"), self._align, closes=False)
         self.lay_out(fields, *downloads, buttons=[self._aligning])
         self.files[0].setFocus()
@@ -50,12 +49,10 @@ class NewAlignmentDialog(Dialog):
                 box.setFocus()
                 raise InputError(request)
         source, target = (Path(box.text().strip().strip('"')).expanduser() for box in self.files)
-        choices, trusting = (
-            (source, target, self.source.optional_tag, self.target.optional_tag),
-            self.trusting.isChecked(),
-        )
+        languages = self.source.optional_tag, self.target.optional_tag
+        align = partial(align_documents, trust_languages=self.trusting.isChecked())
         self._aligning.setEnabled(False)
-        job = self._background.job(self, tr("Aligning"), align_documents, *choices, trust_languages=trusting)
+        job = self._background.job(self, tr("Aligning"), align, source, target, *languages)
         job.then(self._show).always(partial(self._aligning.setEnabled, True)).tied_to(self)
 
     def _show(self, bitext: Bitext) -> None:
@@ -67,11 +64,3 @@ class NewAlignmentDialog(Dialog):
         view.finished.connect(self.done)
         self.hide()
         view.open()
-
-
-def _download_notice(model: CatalogueEntry) -> str:
-    return tr(
-        "This needs a model of {size}, licence {licence}. It will be downloaded once, and no text of yours is sent.",
-        size=readable_size(model.size),
-        licence=model.licence,
-    )

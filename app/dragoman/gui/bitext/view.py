@@ -16,7 +16,7 @@ from dragoman.gui.actions import ACTIONS
 from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.table import PairTable
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, InputError, ask
+from dragoman.gui.dialogs.base import Dialog, InputError, ask, bind_keys
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.messages import Offer, guarded
@@ -127,7 +127,7 @@ class AlignmentDialog(Dialog):
 
         advice = label(tr("Each line is a sentence. Start a new line to cut one in two."), "muted")
         confirm = dialog.primary(tr("Confirm"), save)
-        QShortcut(QKeySequence("Ctrl+Return"), dialog, confirm.click)
+        bind_keys(dialog, confirm.click, "Ctrl+Return")
         dialog.lay_out(form(*zip(names, boxes, strict=True)), advice, buttons=[confirm])
         boxes[self.table.side].setFocus()
         dialog.open()

@@ -53,11 +53,8 @@ class BackupsDialog(Dialog):
 
     def _read(self) -> None:
         def cells(backup: Backup) -> Cells:
-            return (
-                past_time(backup.made.timestamp()),
-                _OCCASIONS[backup.occasion],
-                readable_size(backup.path.stat().st_size),
-            )
+            size = readable_size(backup.path.stat().st_size)
+            return past_time(backup.made.timestamp()), _OCCASIONS[backup.occasion], size
 
         self.table.offer(list_backups(home_folder()), cells, tr("There is no backup yet."))
 

@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QPushButton, QTabWidget, QWidget
 
 from dragoman.gui.background.jobs import JobBar
 from dragoman.gui.language import tr
-from dragoman.gui.messages import Banner, Offer
+from dragoman.gui.messages import Banner, Offer, guarded
 from dragoman.gui.widgets import Item, button, column, field, form, label, row, text_box
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import verbatim
@@ -70,6 +71,14 @@ class Dialog(QDialog):
 
     def say_saved(self, path: Path) -> None:
         self.banner.say(tr("Saved {path}", path=path), brief=True)
+
+
+def bind_keys(widget: QWidget, action: Callable[[], object], *keys: str) -> None:
+    """Have these keys run an action while the focus is in the widget."""
+    for key in keys:
+        QShortcut(
+            QKeySequence(key), widget, guarded(widget, action), context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+        )
 
 
 def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:

@@ -1,4 +1,4 @@
-"""Fields that several dialogs share."""
+"""Fields and texts that several dialogs share."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -12,6 +12,7 @@ from dragoman.gui.language import language_name, tr, window_language
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Formality, Policy, Preset
 from dragoman.projects.project import list_clients
+from dragoman_models.catalogue import CatalogueEntry, readable_size
 from dragoman_models.languages import find_language, parse_language
 
 PRESETS = {
@@ -97,6 +98,14 @@ def language_boxes(target: str | None = None) -> tuple[LanguageBox, LanguageBox]
 def with_arrow(pair: Iterable[str]) -> str:
     """Name a source and a target language."""
     return " → ".join(map(language_name, pair))
+
+
+def download_notice(model: CatalogueEntry) -> str:
+    return tr(
+        "This needs a model of {size}, licence {licence}. It is downloaded once, and no text of yours is sent.",
+        size=readable_size(model.size),
+        licence=model.licence,
+    )
 
 
 def client_box(library: Library, client: str = "") -> QComboBox:

@@ -122,21 +122,18 @@ def export(
         if isValid(session) and not session.save():
             raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
         banner.clear()
-        job = background.job(
-            window, tr("Exporting"), delivery.export, project, folder, kinds, documents, replace=replace
-        )
-        job.then(tell)
+        write = partial(delivery.export, replace=replace)
+        background.job(window, tr("Exporting"), write, project, folder, kinds, documents).then(tell)
 
     def tell(exported: Exported) -> None:
         if written := [outcome.name for outcome in exported.outcomes if isinstance(outcome, Path)]:
             names = written if len(written) < 4 else tr("{count:# file|# files}", count=len(written))
-            if unfit := exported.problems and _unfit(exported.problems):
+            if exported.problems and (unfit := _unfit(exported.problems)):
                 saved = tr("Saved {names} in {folder}. Still to do: {rest}", names=names, folder=folder, rest=unfit)
             else:
                 saved = tr("Saved {names} in {folder}", names=names, folder=folder)
-            banner.say(
-                saved, Offer(tr("Show the folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder)))
-            )
+            show_folder = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
+            banner.say(saved, Offer(tr("Show the folder"), show_folder))
         again = Offer(tr("Replace it"), partial(start, True))
         for outcome in exported.outcomes:
             if isinstance(outcome, DragomanError):

@@ -45,7 +45,7 @@ class EvaluationDialog(Dialog):
         self._offer_languages()
 
     def _choices(self) -> QWidget:
-        library, project = self._background.library, self._session and self._session.project
+        library, project = self._background.library, self._session.project if self._session else None
         memories: dict[Names, str] = {}
         glossaries: dict[Names, str] = {}
         if project and (attached := tuple(each.name for each in attached_memories(library, project.id))):
@@ -72,7 +72,7 @@ class EvaluationDialog(Dialog):
         library = self._background.library
         pairs = [pair for name in self.memory.value for pair in language_pairs(library, get_memory(library, name).id)]
         if self._session and pairs and not self.memory.currentIndex():
-            pairs = [(self._session.project.job.source_language, self._session.project.job.target_language)]
+            pairs = [self._session.project.job.languages]
         else:
             pairs += [(target, source) for source, target in pairs]
         self.languages.offer({pair: with_arrow(pair) for pair in pairs})
@@ -148,8 +148,7 @@ class EvaluationDialog(Dialog):
         evaluation, chosen = self.results.evaluation, self.results.table.chosen
         if not (evaluation and chosen and self._session):
             return ()
-        job = self._session.project.job
-        fits = all(map(same_language, evaluation.languages, (job.source_language, job.target_language)))
+        fits = all(map(same_language, evaluation.languages, self._session.project.job.languages))
         return chosen.system.models if fits else ()
 
     def _enable(self) -> None:
@@ -172,10 +171,9 @@ class EvaluationDialog(Dialog):
         self.banner.say(told)
 
     def _save_report(self) -> None:
-        evaluation, kinds = self.results.evaluation, tr("Web pages (*.html);;JSON Lines (*.jsonl)")
-        if evaluation and (
-            path := files.choose_new_file(self, tr("Save the report"), tr("Comparison") + ".html", kinds)
-        ):
+        name, kinds = tr("Comparison") + ".html", tr("Web pages (*.html);;JSON Lines (*.jsonl)")
+        evaluation = self.results.evaluation
+        if evaluation and (path := files.choose_new_file(self, tr("Save the report"), name, kinds)):
             job = self._background.job(self, tr("Saving"), save_evaluation, evaluation, path, replace=True)
             job.then(lambda _: self.say_saved(path))
 

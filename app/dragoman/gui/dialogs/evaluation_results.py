@@ -1,6 +1,5 @@
 """An evaluation on screen: the verdict, a chart above the same figures, and the segments side by side."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -63,13 +62,12 @@ class EvaluationResults(QWidget):
         self.measure.offer(measures | ({None: tr("Speed")} if evaluation.is_timed else {}), evaluation.metrics[0])
         self._draw()
 
-        def load(places: Sequence[int]) -> dict[int, Cells]:
-            segments = evaluation.segments
-            return {
-                at: (segments[at].number, segments[at].references[0], round(evaluation.spread(at))) for at in places
-            }
+        def cells(at: int) -> Cells:
+            segment = evaluation.segments[at]
+            return segment.number, segment.references[0], round(evaluation.spread(at))
 
-        self.segments.fill(sorted(range(len(evaluation.segments)), key=evaluation.spread, reverse=True), load)
+        order = sorted(range(len(evaluation.segments)), key=evaluation.spread, reverse=True)
+        self.segments.fill(order, lambda places: {at: cells(at) for at in places})
         self.tabs.show()
 
     def _draw(self) -> None:
@@ -87,11 +85,10 @@ class EvaluationResults(QWidget):
         evaluation = self.evaluation
         if not (evaluation and self.segments.selected):
             return
-        at, (source_language, target_language) = self.segments.selected[0], evaluation.languages
-        segment, language = evaluation.segments[at], target_language or "en"
-        cards = (
-            [Card([styled_line(segment.source, None, source_language or "en")], tr("Source"))] if segment.source else []
-        )
+        at = self.segments.selected[0]
+        segment = evaluation.segments[at]
+        source_language, language = (each or "en" for each in evaluation.languages)
+        cards = [Card([styled_line(segment.source, None, source_language)], tr("Source"))] if segment.source else []
         cards += [Card([styled_line(text, Look.STRONG, language)], tr("Reference")) for text in segment.references]
         best = max(evaluation.metrics[0].sign * one.by_segment[at] for one in evaluation.ranking)
         for scores in evaluation.ranking:

@@ -7,15 +7,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
 from dragoman.gui.background.work import Background
 from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
-from dragoman.gui.dialogs.choices import LanguageBox, with_arrow
+from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text, bind_keys
+from dragoman.gui.dialogs.choices import LanguageBox, download_notice, with_arrow
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, guarded
@@ -27,7 +27,6 @@ from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
-from dragoman_models.catalogue import CatalogueEntry, readable_size
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.translations import TermExample
@@ -85,6 +84,7 @@ class ExtractionDialog(Dialog):
         self.translation = field(tr("Translation"), hint=tr("Translation"))
         self.target = LanguageBox(tr("Language of the translations"))
         self.target.hide()
+        accept, reject = partial(self._choose, _Choice.ACCEPTED), partial(self._choose, _Choice.REJECTED)
         for typed in (self.term, self.translation):
             typed.textEdited.connect(lambda: self._take_typing())
             typed.installEventFilter(self)
@@ -92,12 +92,11 @@ class ExtractionDialog(Dialog):
         self._tally = label(role="muted")
         self._add = self.primary(tr("Add the accepted terms"), self._add_accepted, closes=False)
         self._add.setDefault(False)
-        accept, reject = partial(self._choose, _Choice.ACCEPTED), partial(self._choose, _Choice.REJECTED)
-        keys: dict[str, Callable[[], object]] = {"A": accept, "F2": self._edit, "T": self._take_next_translation}
-        keys |= dict.fromkeys(["Del", "R", "Backspace"], reject)
-        for key, act in keys.items():
-            QShortcut(QKeySequence(key), self.table, guarded(self, act), context=Qt.ShortcutContext.WidgetShortcut)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self._add.click)
+        bind_keys(self.table, accept, "A")
+        bind_keys(self.table, reject, "Del", "R", "Backspace")
+        bind_keys(self.table, self._edit, "F2")
+        bind_keys(self.table, self._take_next_translation, "T")
+        bind_keys(self, self._add.click, "Ctrl+Return", "Ctrl+Enter")
         choosing = row(label(tr("From")), self.texts, button(tr("Files…"), self._choose_files), None, self.limit)
         deciding = button(tr("Accept"), accept), button(tr("Reject"), reject)
         editing = row(self.term, self.translation, self.target, *deciding)
@@ -133,11 +132,8 @@ class ExtractionDialog(Dialog):
     def _texts_on_offer(self) -> dict[TermSources | None, str]:
         if project := self._project:
             memories = tuple(each.id for each in attached_memories(self._library, project.id))
-            of_memories = TermSources(memories, project.job.source_language, project.job.target_language)
-            return {
-                TermSources(project=project): tr("The project's documents"),
-                of_memories: tr("The project's memories"),
-            }
+            documents, pairs = TermSources(project=project), TermSources(memories, *project.job.languages)
+            return {documents: tr("The project's documents"), pairs: tr("The project's memories")}
         return {None: tr("Choose a memory, or files")} | {
             TermSources((memory.id,), *pair): f"{memory.name} ({with_arrow(pair)})"
             for memory in list_memories(self._library)
@@ -152,9 +148,8 @@ class ExtractionDialog(Dialog):
 
     def _choose_files(self) -> None:
         if paths := files.choose_documents(self):
-            texts = TermSources(tuple(paths))
-            if project := self._project:
-                texts = TermSources(tuple(paths), project.job.source_language, project.job.target_language)
+            languages = self._project.job.languages if self._project else (None, None)
+            texts = TermSources(tuple(paths), *languages)
             self._offered[texts] = paths[0].name if len(paths) == 1 else tr("{count:# file|# files}", count=len(paths))
             self.texts.offer(self._offered, texts)
             self._find()
@@ -183,7 +178,8 @@ class ExtractionDialog(Dialog):
 
     def _take(self, proposed: ProposedTerms) -> None:
         if proposed.missing_model:
-            offer_download(self, proposed.missing_model, partial(self._search, may_download=True))
+            download = Offer(tr("Download"), partial(self._search, may_download=True))
+            self.banner.say(download_notice(proposed.missing_model), download)
             return
         self._language = proposed.source_language
         self.target.choose(proposed.target_language)
@@ -284,17 +280,6 @@ class ExtractionDialog(Dialog):
             ask(self, tr("Add the accepted terms?"), question, tr("Add"), add, [Offer(tr("Discard"), then)])
         else:
             then()
-
-
-def offer_download(dialog: Dialog, model: CatalogueEntry, search_again: Callable[[], object]) -> None:
-    """Offer the model that a search for terms needs. Nothing is downloaded unasked."""
-    needs = tr(
-        "Translations are found by a model of {size}, licence {licence}. "
-        "It is downloaded once, and no text of yours is sent",
-        size=readable_size(model.size),
-        licence=model.licence,
-    )
-    dialog.banner.say(needs, Offer(tr("Download"), search_again))
 
 
 def example_card(example: "TermExample", source_language: str, target_language: str | None, caption: str = "") -> Card:

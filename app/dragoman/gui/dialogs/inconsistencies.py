@@ -9,7 +9,8 @@ from shiboken6 import isValid
 from dragoman.gui.background.work import Background
 from dragoman.gui.cards import CardList
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.dialogs.extraction import example_card, offer_download
+from dragoman.gui.dialogs.choices import download_notice
+from dragoman.gui.dialogs.extraction import example_card
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
@@ -38,7 +39,7 @@ class InconsistenciesDialog(Dialog):
         at: int = 0,
     ) -> None:
         super().__init__(parent, tr("Terms translated in more than one way"), 980, 680)
-        self._background, self._session, self._grid, self._job = background, session, grid, session.project.job
+        self._background, self._session, self._grid = background, session, grid
         self._found: list[Inconsistency] = []
         widths = {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}
         self.table = ReadOnlyTable(tr("Terms"), widths, lambda _: self._enter_segments())
@@ -66,7 +67,8 @@ class InconsistenciesDialog(Dialog):
 
     def _take(self, found: InconsistentTerms) -> None:
         if found.missing_model:
-            offer_download(self, found.missing_model, partial(self._find, may_download=True))
+            download = Offer(tr("Download"), partial(self._find, may_download=True))
+            self.banner.say(download_notice(found.missing_model), download)
         else:
             self._fill(found.terms)
 
@@ -90,7 +92,7 @@ class InconsistenciesDialog(Dialog):
         examples = self._rows[at][1].examples if 0 <= at < len(self._rows) else []
         # A segment may have been merged or removed since the search.
         by_place = {places[each.segment.id]: each for each in examples if each.segment.id in places}
-        languages = self._job.source_language, self._job.target_language
+        languages = self._session.project.job.languages
         cards = [
             (example_card(each, *languages, tr("Segment {number:,}", number=place + 1)), each.segment.id)
             for place, each in sorted(by_place.items())[:_SEGMENTS_SHOWN]

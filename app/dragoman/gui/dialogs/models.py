@@ -43,13 +43,12 @@ class ModelsDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, job: Job | None) -> None:
         super().__init__(parent, tr("Models"), 1060, 620)
         self._background = background
-        self._pair = (job.source_language, job.target_language) if job else None
+        self._pair = job.languages if job else None
         self._listed: list[_Listed] = []
         self.search = field(tr("Search"), hint=tr("Search by name or language, such as English Chinese"))
         self.search.textChanged.connect(self._show)
-        self.for_pair = check_box(
-            tr("For {languages}, the best first", languages=with_arrow(self._pair or ())), bool(job)
-        )
+        languages = with_arrow(self._pair or ())
+        self.for_pair = check_box(tr("For {languages}, the best first", languages=languages), bool(job))
         self.for_pair.toggled.connect(lambda: self._read())
         widths = {tr("Model"): 0, tr("Kind"): 70, tr("State"): 96, tr("Size"): -76}
         widths |= {tr("Licence"): 190, tr("Languages"): 170}

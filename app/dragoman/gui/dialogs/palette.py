@@ -65,8 +65,9 @@ class CommandPalette(QFrame):
             if all(word in f"{action.title} {name} {_MENU_OF[name]}".casefold() for word in words)
         ]
         found.sort(key=lambda action: not action.title.casefold().startswith(" ".join(words)))
+        key_of = self._keymap.key
         self.table.offer(
-            found, lambda it: (it.title, _MENU_OF[it.name], self._keymap.key(it.name)), tr("No such command")
+            found, lambda each: (each.title, _MENU_OF[each.name], key_of(each.name)), tr("No such command")
         )
         self.table.selectRow(0)
 

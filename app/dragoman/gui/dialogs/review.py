@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.badges import StateIcon
 from dragoman.gui.cards import Card, CardList
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.base import Dialog, ask, bind_keys
 from dragoman.gui.dialogs.delivery import export
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import joined, sentence, tr
@@ -68,7 +66,7 @@ class ReviewDialog(Dialog):
         self._chosen = self._clear
         self.cards: CardList[int] = CardList(tr("Changes"), gutter=16, side_by_side=True)
         self.cards.clicked.connect(lambda index: self._switch(index.row()))
-        self.cards.installEventFilter(self)
+        bind_keys(self.cards, lambda: self._switch(max(self.cards.currentRow(), 0)), "Space")
         self.go = self.primary(tr("Accept"), self._accept)
         choosing = button(tr("All"), self._choose_all), button(tr("None"), lambda: self._choose({}))
         advice = tr("Click a change, or press Space, to accept it or not. Accepted targets are confirmed.")
@@ -83,32 +81,22 @@ class ReviewDialog(Dialog):
         if returned.absent:
             self.banner.say(tr("The file has no row for segment {numbers}", numbers=some_of(returned.absent)))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_key_press = event.type() is QEvent.Type.KeyPress
-        is_space = is_key_press and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
-        if is_space and self._cards:
-            self._switch(max(self.cards.currentRow(), 0))
-        return is_space
-
     def _show(self, cards: list[Card]) -> None:
         self._cards = cards
         self._choose(self._chosen)
         self.cards.setCurrentRow(0)
 
     def _switch(self, at: int) -> None:
-        change, chosen = self._changes[at], dict(self._chosen)
-        if change.segment is None:
+        """Give a change its next state: accepted, kept as a comment if it is in doubt, or not accepted."""
+        if not self._cards or self._changes[at].segment is None:
             return
+        change, chosen = self._changes[at], dict(self._chosen)
         was = chosen.pop(at, None)
         if was is None:
             # A segment has one target, so another that was chosen for it is let go.
             for other_at, other in enumerate(self._changes):
-                if (
-                    change.target
-                    and other.target
-                    and other.segment is change.segment
-                    and chosen.get(other_at) is _TAKEN
-                ):
+                is_rival = other.segment is change.segment and other.target and change.target
+                if is_rival and chosen.get(other_at) is _TAKEN:
                     del chosen[other_at]
             chosen[at] = _TAKEN
         elif was is _TAKEN and change.doubts and change.target and not change.target.is_blank:
@@ -134,7 +122,7 @@ class ReviewDialog(Dialog):
         self.go.setEnabled(bool(chosen))
 
     def _card(self, change: Change) -> Card:
-        job = self._job
+        source_language, target_language = self._job.languages
         now = change.segment.target if change.segment else Text()
         target = now if change.target is None else change.target
         unnamed = tr("Comment")
@@ -142,10 +130,7 @@ class ReviewDialog(Dialog):
         doubts = "\n".join(map(sentence, change.doubts))
         bold = Highlight(0, len(doubts), Look.STRONG)
         remarks = Line(Text("\n".join([doubts, *said] if doubts else said)), highlights=(bold,))
-        lines = [
-            styled_line(change.source, Look.MUTED, job.source_language),
-            tracked_changes(now, target, job.target_language),
-        ]
+        lines = [styled_line(change.source, Look.MUTED, source_language), tracked_changes(now, target, target_language)]
         return Card([*lines, remarks] if self._has_remarks else lines, joined(*_caption(change, now)))
 
     def _accept(self) -> None:

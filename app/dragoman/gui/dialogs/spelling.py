@@ -22,12 +22,11 @@ class SpellingTab(QWidget):
         super().__init__()
         self._background, self._language = background, language
         widths = {tr("Language"): 0, tr("Dictionary"): 170}
-        self.table: ValueTable[Dictionary | Download] = ValueTable(
-            tr("Dictionaries"), widths, lambda _: self._download()
-        )
+        self.table: ValueTable[Dictionary | Download] = ValueTable(tr("Dictionaries"), widths, self._download)
         self.table.choice_changed.connect(self._choose)
         self.words, self._heading = text_box(tr("My words, one to a line")), label(role="strong")
-        self._get, self._remove = button(tr("Download…"), self._download), button(tr("Remove"), self._remove_chosen)
+        self._get = button(tr("Download…"), lambda: self._download(self.table.chosen))
+        self._remove = button(tr("Remove"), self._remove_chosen)
         left = column(self.table, row(self._get, button(tr("Add a file…"), self._add), self._remove, None))
         right = column(self._heading, self.words, label(tr("One to a line"), "muted"))
         self.setLayout(row(left, right, spacing=14, stretch=[2, 1]))
@@ -57,8 +56,8 @@ class SpellingTab(QWidget):
             self._get.setEnabled(isinstance(chosen, Download))
             self._remove.setEnabled(isinstance(chosen, Dictionary) and chosen.is_own)
 
-    def _download(self) -> None:
-        if not isinstance(chosen := self.table.chosen, Download):
+    def _download(self, chosen: Dictionary | Download | None) -> None:
+        if not isinstance(chosen, Download):
             return
 
         def download() -> None:

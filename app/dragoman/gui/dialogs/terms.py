@@ -59,9 +59,8 @@ class EntryDialog(Dialog):
             self._add_fields(name)
         more = button(tr("Another term"), self._add_synonym, "quiet", "plus")
         adding = row(more, None, label(tr("Empty a term to delete it."), "muted"))
-        self.lay_out(
-            self._grid, adding, self._form, None, buttons=[self.primary(tr("Save"), lambda: save(self._edited()))]
-        )
+        saving = self.primary(tr("Save"), lambda: save(self._edited()))
+        self.lay_out(self._grid, adding, self._form, None, buttons=[saving])
         next((text for _, _, text, _ in self.lines if not text.text()), self.lines[-1][2]).setFocus()
 
     def _add_line(self, term: Term) -> None:
