@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from dragoman.gui.background.jobs import BackgroundJob, JobBar
 from dragoman.gui.background.queries import Query, QueryThread
 from dragoman.gui.widgets import timer
+from dragoman.library.file import explaining_errors
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
@@ -128,7 +129,6 @@ class _LibraryQueries(QueryThread["Library"]):
 
     def _call(self, function: Callable[..., object], /, *arguments: object, **options: object) -> object:
         from dragoman.library.database import Library
-        from dragoman.library.file import explaining_errors
 
         self._library = self._library or Library()
         with explaining_errors(self._library.path):
