@@ -51,7 +51,7 @@ class EvaluationResults(QWidget):
         self.evaluation = evaluation
         self.verdict.setText(worded(evaluation.verdict))
         (system, *headings), *rows = evaluation.table()
-        widths = {worded(heading): -96 if at < len(evaluation.metrics) else -72 for at, heading in enumerate(headings)}
+        widths = {worded(heading): -96 if at < len(evaluation.metrics) else -76 for at, heading in enumerate(headings)}
         self.table.set_columns({worded(system): 0} | widths)
         self.table.values = list(evaluation.ranking)
         self.table.fill_with(rows)
