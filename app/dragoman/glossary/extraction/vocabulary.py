@@ -164,6 +164,8 @@ class Lexicon:
             return word
         if not (lemma := self._lemma(word)):
             lemma = self._base_of_unknown(word)
+        elif self.language == "de" and word.endswith("e") and self._inflection.entry(f"{word}n") == word:
+            return word  # Pumpe has a plural of its own, so it is not that of Pump
         elif self.language == "de" and word[0].isupper():
             # The dictionary has one lemma for each form: Type for Typen, and not Typ as well.
             shorter = (word.removesuffix(ending) for ending in ("n", "en", "e", "s", "es"))
