@@ -12,7 +12,9 @@ def test_a_dropped_kit_is_installed_and_the_doctor_reports_on_it(me, tmp_path, m
     me.rest()
     assert "2 of its 2 parts are installed" in me.message
     me.command("check this machine")
-    me.until(lambda: me.dialog and me.dialog.report)
+    me.until(lambda: me.dialog)
+    assert me.dialog.copy.isEnabled() == bool(me.dialog.report)
+    me.until(lambda: me.dialog.report)
     # The kit's model is whole, and no model.
     assert "a/b is whole" in me.dialog.shown.toPlainText()
     me.click("Copy")

@@ -131,6 +131,24 @@ def test_tab_leads_from_what_is_found_to_what_replaces_it(me):
     me.until(lambda: work.targets == ["Den Schrank öffnen."])
 
 
+def test_the_key_undoes_a_replacement_and_the_next_search_is_on_both_sides(me):
+    work = me.open(["Open the cover.", "Close it."])
+    me.type("Den Deckel öffnen.")
+    me.press("Ctrl+H")
+    me.type("Deckel")
+    me.press("Tab")
+    me.type("Schrank")
+    me.click("Replace all")
+    me.until(lambda: work.targets[0] == "Den Schrank öffnen.")
+    me.press("Ctrl+Z")
+    me.until(lambda: work.targets[0] == "Den Deckel öffnen.")
+    me.window.keymap.actions["clear_filter"].trigger()
+    me.press("Ctrl+F")
+    me.type("cover")
+    me.until(lambda: me.grid.segments.filter.search and me.grid.segments.filter.search.text == "cover")
+    assert len(me.grid.segments.shown.ids) == 1
+
+
 def test_deliver_says_that_nothing_is_left_only_when_that_is_so(me):
     work = me.open(["Close the lid now.", "Close the lid now."])
     work.confirm(0, "Deckel jetzt schließen.")

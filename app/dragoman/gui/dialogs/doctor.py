@@ -32,8 +32,8 @@ class DoctorDialog(Dialog):
         self.shown.setPlaceholderText(tr("Trying each runtime…"))
         self.shown.setAccessibleName(tr("Report"))
         self.gpu = button(tr("Turn on the GPU…"), self._offer_gpu)
-        again, copy = button(tr("Check again"), self._examine), button(tr("Copy the report"), self._copy)
-        self.lay_out(self.shown, row(self.gpu, None, again, copy), leave=tr("Close"))
+        again, self.copy = button(tr("Check again"), self._examine), button(tr("Copy the report"), self._copy)
+        self.lay_out(self.shown, row(self.gpu, None, again, self.copy), leave=tr("Close"))
         self._examine()
 
     def _examine(self) -> None:
@@ -44,6 +44,7 @@ class DoctorDialog(Dialog):
         self.report = report
         lines = [_line(each) for state in reversed(Health) for each in report if each.state is state]
         self.shown.setHtml(f'<table cellpadding="4">{"".join(lines)}</table>' if report else "")
+        self.copy.setEnabled(bool(report))
         self.gpu.setVisible(any(each.offers_gpu for each in report))
 
     def _copy(self) -> None:

@@ -314,4 +314,6 @@ class EditorCommands(QObject):
             banner_of(self._grid).say(message, offer, brief=True)
 
         operation = partial(replacing.replace_all, project_id=project_id, search=search, new=new, within=within)
+        # With the focus in a field, the key for Undo would undo the typing there.
+        self._grid.setFocus()
         self._edit(tr("Replacing"), len(within), operation, tell)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -117,9 +117,9 @@ class FilterBar(QWidget):
     def clear(self) -> None:
         self.search.clear()
         self.replacing.hide()
-        self.kind.blockSignals(True)
-        self.kind.choose(Filter())
-        self.kind.blockSignals(False)
+        with QSignalBlocker(self.kind), QSignalBlocker(self.side):
+            self.kind.choose(Filter())
+            self.side.choose(SearchSide.BOTH)
         self.document.choose(None)
         self.apply()
 
