@@ -194,8 +194,11 @@ def test_help_imports_no_runtime_and_no_qt(dragoman, arguments):
 
 def test_a_ctrl_c_that_comes_while_an_object_is_freed_still_stops_the_work():
     script = """
-import time
+import signal, time
 from dragoman.cli import main
+
+# A shell makes its background jobs ignore Ctrl+C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 class Freed:
     def __del__(self):
