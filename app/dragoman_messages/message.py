@@ -102,7 +102,8 @@ def from_json(stored: Any) -> Message:
 
 def template_of(code: str, front: Front = Front.ANY) -> str:
     """Return the English template of a code. Raise KeyError if the catalogue has none."""
-    entry = _entries(code.partition(".")[0])[code]
+    if (entry := _entries(code.partition(".")[0]).get(code)) is None:
+        raise KeyError(f"{code} has no wording in {CATALOGUE}")
     return entry if isinstance(entry, str) else entry.get(front) or entry[Front.ANY]
 
 

@@ -60,7 +60,7 @@ def test_every_command_is_in_the_manual():
         for text in [*page.spans, *page.examples]
         for command in meanings(page, text.split())
     }
-    assert set(commands()) - named == set()
+    assert set(commands()) - named == set(), "Name each in docs/reference/command-line.md"
     assert [name for name in COMMANDS if f"| `dragoman {name}` |" not in PAGES["reference/command-line"].text] == []
 
 

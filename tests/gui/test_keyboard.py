@@ -49,7 +49,7 @@ def test_every_action_has_its_function_and_a_projects_go_with_it(me):
     at_the_start = disabled()
     assert {"close_project", "deliver", "confirm"} <= at_the_start
     me.open(["One."])
-    assert disabled() == set()
+    assert disabled() == set(), "Give each its function with Keymap.handle, or name it after its panel"
     me.press("Ctrl+W")
     assert disabled() == at_the_start
 

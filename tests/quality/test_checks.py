@@ -227,6 +227,5 @@ def test_spans_lie_within_the_texts(source, target, languages):
 
 def test_every_check_is_documented():
     page = (ROOT / "docs/reference/checks.md").read_text(encoding="utf-8")
-    assert [
-        rule.name for rule in CHECKS if rule.scope is not CheckScope.MODEL and f"| `{rule.name}` |" not in page
-    ] == []
+    missing = [rule.name for rule in CHECKS if rule.scope is not CheckScope.MODEL and f"| `{rule.name}` |" not in page]
+    assert missing == [], "Give each a row in docs/reference/checks.md"

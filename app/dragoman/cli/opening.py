@@ -10,7 +10,7 @@ from dragoman.operations.context import JobContext
 
 @contextmanager
 def opened_library(*, writing: bool = False) -> Iterator[Library]:
-    """Open the library. For writing, it is first cleared out, and backed up if that is due."""
+    """Open the library. For writing, files that undo no longer reaches go first, and a backup is made if it is due."""
     with Library() as library:
         if writing:
             _keep_up(library)

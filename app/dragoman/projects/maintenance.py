@@ -24,7 +24,7 @@ _UNUSED_PACKAGES = """
 
 
 def maintain(library: Library, notify: Notify = no_notice) -> None:
-    """Clear out and back up. A failure is only a notice: it must not stop the work."""
+    """Delete what undo no longer reaches, and back up if it is due. A failure is a notice, and stops no work."""
     try:
         _delete_unreachable_files(library)
         release_space(library)

@@ -52,7 +52,7 @@ class Check:
 
 
 def _rule(name: str) -> Rule:
-    """Return a rule of this package that is imported at its first use. The window reads the table and runs none."""
+    """Return the rule "module:function" of this package. It is imported at first use, as the window runs none."""
     load: Callable[[], Rule] = cache(partial(pkgutil.resolve_name, f"dragoman.quality.{name}"))
     return lambda comparison: load()(comparison)
 

@@ -37,7 +37,10 @@ class FindsMisspellings(Protocol):
 
 @dataclass(frozen=True)
 class Side:
-    """A source or a target, with what the checks read from it."""
+    """A source or a target, with what the checks read from it.
+
+    A check of wording reads `prose`, or `located_words` to point at a word. Both leave out variables and addresses.
+    """
 
     text: Text
     language: str

@@ -44,7 +44,7 @@ class Session(QObject):
 
     def __init__(self, owner: QWidget, background: Background, project_id: int) -> None:
         super().__init__(owner)
-        self.library, self._background, self._owner = background.library, background, owner
+        self.library, self.background, self._owner = background.library, background, owner
         self.is_busy = False
         self._pretranslation_subject = "drafting", project_id
         self._revision = revision_of(self.library, project_id)
@@ -120,7 +120,7 @@ class Session(QObject):
         self.check_not_busy()
         self.begin_step()
         self._set_busy(True)
-        job = self._background.job(self._owner, title, operation, *arguments, **options)
+        job = self.background.job(self._owner, title, operation, *arguments, **options)
         return job.always(lambda: self._set_busy(False))
 
     def check_not_busy(self) -> None:
@@ -177,7 +177,7 @@ class Session(QObject):
         self.catch_up()
 
     def _pretranslations(self) -> list[BackgroundJob[Any]]:
-        return [job for job in self._background.running if job.subject == self._pretranslation_subject]
+        return [job for job in self.background.running if job.subject == self._pretranslation_subject]
 
     def _read(self, project_id: int) -> None:
         self.project = get_project(self.library, project_id)

@@ -31,9 +31,12 @@ class PanelPlace(Enum):
 
 @runtime_checkable
 class SegmentPanel(Protocol):
-    """A panel with this method is told whenever the current segment is another, or changes."""
+    """A panel with this method is told whenever the current segment is another, or is saved with a change.
 
-    def show_row(self, segment: Row | None) -> int | None:
+    It is told while it is hidden too, so that its tab can show a count. Costly work should wait until it is in sight.
+    """
+
+    def show_segment(self, segment: Row | None) -> int | None:
         """Show the segment. Return a count to put after the panel's title, if it has one."""
 
 
@@ -47,8 +50,8 @@ class _Dock(QDockWidget):
         self.setObjectName(name)
         self.setWidget(panel)
 
-    def show_row(self, segment: Row | None) -> None:
-        count = self._follower.show_row(segment) if self._follower else None
+    def show_segment(self, segment: Row | None) -> None:
+        count = self._follower.show_segment(segment) if self._follower else None
         title = tr("{title} ({count})", title=self._title, count=count) if count else self._title
         if title != self.windowTitle():
             self.setWindowTitle(title)
@@ -63,19 +66,19 @@ class Docks:
         host.setDockOptions(host.DockOption.AllowTabbedDocks | host.DockOption.GroupedDragging)
         host.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         for signal in (grid.moved, grid.current_edited, grid.session.layout_changed):
-            signal.connect(self._show_row)
+            signal.connect(self._show_segment)
         keymap.handle(ActionScope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset)
 
     def add(self, panel: Panel, name: str, title: str, place: PanelPlace) -> Panel:
         """Dock a panel, and return it. Its name is stored with the user's layout, so it never changes.
 
-        If actions.py has an action `show_<name>`, in small letters, that action brings the panel up.
+        If actions.py has an action named after it, as `show_my_panel` is after "My panel", that brings it up.
         """
         dock = _Dock(self._host, panel, name, title, place)
         dock.visibilityChanged.connect(partial(self._follow_visibility, dock))
         dock.dockLocationChanged.connect(lambda _: self._title_bars.start())
         self._docks.append(dock)
-        if (action := f"show_{name.lower()}") in self._keymap.actions:
+        if (action := "_".join(["show", *name.lower().split()])) in self._keymap.actions:
             self._keymap.handle(ActionScope.SEGMENT, **{action: partial(raise_panel, panel)})
         return panel
 
@@ -99,11 +102,11 @@ class Docks:
     def _follow_visibility(self, dock: _Dock, is_visible: bool) -> None:
         self._title_bars.start()
         if is_visible:
-            dock.show_row(self._grid.current)
+            dock.show_segment(self._grid.current)
 
-    def _show_row(self) -> None:
+    def _show_segment(self) -> None:
         for dock in self._docks:
-            dock.show_row(self._grid.current)
+            dock.show_segment(self._grid.current)
 
     def _next(self) -> None:
         stops = [self._grid, *(dock.panel for dock in self._docks if not dock.isHidden())]

@@ -32,14 +32,14 @@ class FindingsPanel(QWidget):
         self._dismiss = button(tr("Dismiss"), self.dismiss, "quiet")
         self._fix = button(tr("Explain and fix"), self.fix, "quiet")
         self.proposals = ProposalView(grid, revision, keymap)
-        self.proposals.changed.connect(lambda: self.show_row(grid.current))
+        self.proposals.changed.connect(lambda: self.show_segment(grid.current))
         foot = row(self._risk, self._fix, self._dismiss, margin=(10, 0, 4, 0), spacing=0, stretch=[1])
         self._pages = QStackedLayout(self)
         self._pages.addWidget(page(column(self.cards, foot, spacing=0)))
         self._pages.addWidget(self.proposals)
         self.setFocusProxy(self.cards)
 
-    def show_row(self, segment: Row | None) -> int:
+    def show_segment(self, segment: Row | None) -> int:
         self._row = segment
         standing = sorted(segment.findings, key=lambda finding: not finding.is_error) if segment else []
         cards = [(Card([styled_line(worded(it.message))], badge=SEVERITIES[it.severity]), it) for it in standing]
@@ -57,7 +57,7 @@ class FindingsPanel(QWidget):
         risk = segment.risk if segment else None
         self._risk.setText("" if risk is None else tr("Risk {risk:.0%}", risk=risk))
         self._update_buttons()
-        has_proposal = self.proposals.show_row(segment)
+        has_proposal = self.proposals.show_segment(segment)
         self._pages.setCurrentIndex(has_proposal)
         self.setFocusProxy(self.proposals if has_proposal else self.cards)
         return len(standing)

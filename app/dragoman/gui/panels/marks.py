@@ -39,7 +39,7 @@ class MarksPanel(QWidget):
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.cards, guarded(self, self._remove))
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
 
-    def show_row(self, segment: Row | None) -> int:
+    def show_segment(self, segment: Row | None) -> int:
         cards = [(self._card(mark, segment), mark) for mark in segment.marks] if segment else []
         self.cards.fill(cards, tr("To mark an error, select it and press {key}.", key=self._keymap.key("mark_error")))
         for each in self._buttons:

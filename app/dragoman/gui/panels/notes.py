@@ -37,7 +37,7 @@ class CommentsPanel(QWidget):
         self.setLayout(column(self.cards, row(self.text, self.for_client, margin=6), spacing=0))
         self.setFocusProxy(self.text)
 
-    def show_row(self, segment: Row | None) -> int:
+    def show_segment(self, segment: Row | None) -> int:
         segment_id = segment.id if segment else None
         if segment_id != self._segment_id:
             self.keep()
@@ -96,7 +96,7 @@ class HistoryPanel(CardList[Text]):
         keymap.handle(ActionScope.SEGMENT, show_prompt=self._show_prompt)
         self._grid, self._session = grid, grid.session
 
-    def show_row(self, segment: Row | None) -> None:
+    def show_segment(self, segment: Row | None) -> None:
         if self.visibleRegion().isEmpty():
             segment = None  # nothing is read for a panel that is out of sight
         session, cards = self._session, []

@@ -53,7 +53,7 @@ class ProposalView(QWidget):
         self.setLayout(column(self.cards, foot, spacing=0))
         self.setFocusProxy(self.cards)
 
-    def show_row(self, segment: Row | None) -> bool:
+    def show_segment(self, segment: Row | None) -> bool:
         """Show what was asked or proposed for a segment. Return whether there is anything."""
         if not segment or not (asked := self._asked.get(segment.id)):
             return False

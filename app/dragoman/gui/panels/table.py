@@ -1,4 +1,4 @@
-"""The one table of the panels. A new panel is a widget's class, and a row here."""
+"""All the panels of a project's window. A new panel is a widget's class, and a call of `add` here."""
 
 from functools import partial
 
