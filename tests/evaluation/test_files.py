@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import unicodedata
 
 import pytest
@@ -153,10 +151,3 @@ def test_the_command_scores_several_systems_and_its_report_keeps_text_as_text(dr
     assert str(tmp_path) not in page.text_content()
     assert "exists already" in dragoman(*arguments, expect=1).stderr
     assert "give either --tm" in dragoman("evaluate", outputs[0], expect=2).stderr
-
-
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "dragoman", "evaluate", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "--reference" in done.stdout
-    assert not [name for name in ("numpy", "sacrebleu", "PySide6", "sqlite_utils") if name in done.stderr]

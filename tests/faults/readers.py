@@ -25,8 +25,9 @@ from dragoman.memory.search import Memories
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.file_kinds import use_of
 from dragoman.projects.intake.starting import add_paths, preview_files
 from dragoman.projects.project import create_project, find_project

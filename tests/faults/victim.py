@@ -9,9 +9,10 @@ from dragoman.library.database import Library
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import EngineChoice, Job
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits.editing import confirm, save_target
+from dragoman.projects.files import ExportKind
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.project import create_project, find_project

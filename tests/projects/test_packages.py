@@ -4,9 +4,10 @@ import pytest
 
 from dragoman.formats.reading import read_file
 from dragoman.pipeline.job import EngineChoice, Job
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.documents import list_documents
 from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.packages import add_package
 from dragoman.projects.intake.starting import add_paths, languages_of
 from dragoman.projects.project import create_project, get_project

@@ -5,9 +5,10 @@ from dragoman.formats.reading import read_bytes, read_file
 from dragoman.pipeline.files.file_segments import open_segments, segments_of, translations_of
 from dragoman.pipeline.job import Draft, EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.project import create_project
 from dragoman.projects.review.reviewing import Returned, read_returned

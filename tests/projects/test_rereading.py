@@ -8,9 +8,10 @@ from dragoman.formats.reading import read_bytes
 from dragoman.formats.textual.json_dialects import JsonDialect
 from dragoman.formats.units import Unit
 from dragoman.pipeline.job import Job
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.edits import comments
 from dragoman.projects.edits.editing import Propagation
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake import adding
 from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.intake.retagging import retagged

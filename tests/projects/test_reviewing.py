@@ -6,9 +6,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from lxml import etree
 
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import split_segment
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned

@@ -3,9 +3,10 @@ from itertools import chain, pairwise
 
 import pytest
 
-from dragoman.projects.delivery.exporting import ExportKind, export_project
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
+from dragoman.projects.files import ExportKind
 from dragoman.projects.history import translated_predecessors
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.intake.outcome import NotAVersionError

@@ -10,8 +10,8 @@ from dragoman.api.arguments import Files, JobOptions, StrPath, api_context, choi
 from dragoman.api.results import SegmentResult, segment_result
 from dragoman.operations import delivery, projects, segments
 from dragoman.operations.context import JobContext, file_or_name
-from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.edits.editing import confirm_segments
+from dragoman.projects.files import ExportKind
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import Project, find_project, list_projects
 from dragoman.projects.segments import rows

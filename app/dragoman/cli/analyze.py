@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dragoman.cli import options
-from dragoman.cli.opening import job_context
 from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.operations import reports
-from dragoman.operations.context import JobContext
-from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
-from dragoman.projects.reports.bands import Band, Price, Rates, parse_price, parse_rate, saved_rates
-from dragoman.projects.reports.bands import save_rates as store_rates
 from dragoman_messages.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.projects.reports.analysis import Analysis
+    from dragoman.projects.reports.bands import Price, Rates
 
 app = typer.Typer(add_completion=False)
 
@@ -44,6 +42,9 @@ def analyze(
     force: options.Force = False,
 ) -> None:
     """Count words and characters by match band, for a quote."""
+    from dragoman.cli.opening import job_context
+    from dragoman.operations import reports
+
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     options.check_output(output, [".xlsx"], force, files)
     with job_context() as context:
@@ -51,7 +52,9 @@ def analyze(
     show_analyses(analyses, rates, quoted, output, as_json, force)
 
 
-def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
+def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
+    from dragoman.projects.reports.bands import Band, parse_rate, save_rates, saved_rates
+
     rates = saved_rates()
     for pair in given or ():
         band, _, percent = pair.lower().replace("%", "").partition("=")
@@ -61,11 +64,13 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None
     if save:
-        store_rates(rates)
+        save_rates(rates)
     return rates
 
 
-def chosen_price(typed: str | None) -> Price | None:
+def chosen_price(typed: str | None) -> "Price | None":
+    from dragoman.projects.reports.bands import parse_price
+
     try:
         return None if typed is None else parse_price(typed)
     except DragomanError as error:
@@ -73,8 +78,17 @@ def chosen_price(typed: str | None) -> Price | None:
 
 
 def show_analyses(
-    analyses: Sequence[Analysis], rates: Rates, price: Price | None, output: Path | None, as_json: bool, force: bool
+    analyses: Sequence["Analysis"],
+    rates: "Rates",
+    price: "Price | None",
+    output: Path | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
+    from dragoman.operations import reports
+    from dragoman.operations.context import JobContext
+    from dragoman.projects.reports.analysis import TABLE_HEADER, combined
+
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
     else:

@@ -6,12 +6,8 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import job_context
 from dragoman.cli.options import FORMALITY, Force, FromOption, GlossaryOption, ReportOption, ToOption
-from dragoman.cli.reporting import check_report_path, finish
 from dragoman.cli.terminal import notify, one_line, print_json_lines
-from dragoman.operations.files import Checking, check_file
-from dragoman.pipeline.files.report import summary
 from dragoman.pipeline.job import Formality
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
@@ -35,6 +31,11 @@ def check(
 
     Exits 3 if segments are empty or have errors.
     """
+    from dragoman.cli.opening import job_context
+    from dragoman.cli.reporting import check_report_path, finish
+    from dragoman.operations.files import Checking, check_file
+    from dragoman.pipeline.files.report import summary
+
     check_report_path(report, [file, *map(Path, glossary or ())], force)
     with job_context() as context:
         languages, rows = check_file(context, file, source, target, Checking(glossary or (), formality, risk))

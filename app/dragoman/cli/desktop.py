@@ -3,7 +3,6 @@
 import typer
 
 from dragoman.cli.terminal import notify
-from dragoman.installation import desktop
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
@@ -11,6 +10,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 @app.command()
 def install() -> None:
     """Add Dragoman to your menu, to Open With for its kinds of file, and to ~/.local/bin."""
+    from dragoman.installation import desktop
+
     desktop.install(notify)
     print("Dragoman is in your menu. Run this again if you move its folder.")
 
@@ -18,5 +19,7 @@ def install() -> None:
 @app.command()
 def uninstall() -> None:
     """Take Dragoman out of your menu. Your library and models stay."""
+    from dragoman.installation import desktop
+
     desktop.uninstall()
     print("Dragoman is out of your menu.")

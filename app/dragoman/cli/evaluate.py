@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import job_context
 from dragoman.cli.options import PRESET, AsJson, Force, FromOption, ReportOption, ToOption, check_output
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.evaluation.results import DEFAULT_SEED, DEFAULT_SIZE, ComparisonPlan, Metric
@@ -50,6 +49,8 @@ def evaluate(
 
     Exits 1 if a model failed, after the results of the others.
     """
+    from dragoman.cli.opening import job_context
+
     is_of_files = bool(outputs and reference and not tm and not model)
     if not is_of_files and not (tm and not outputs and not reference and not sources):
         raise typer.BadParameter("give either --tm FILE|NAME, to compare models, or OUTPUT... --reference FILE")

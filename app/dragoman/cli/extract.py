@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, FromOption, RulesOption, language
 from dragoman.cli.terminal import one_line, print_json_lines
-from dragoman.operations.files import list_segments
 
 app = typer.Typer(add_completion=False)
 
@@ -22,6 +20,9 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
+    from dragoman.cli.opening import job_context
+    from dragoman.operations.files import list_segments
+
     with job_context() as context:
         rows = list_segments(context, file, source, target, rules)
     if as_json:

@@ -9,8 +9,6 @@ from dragoman.cli.opening import job_context
 from dragoman.cli.options import language
 from dragoman.cli.project.options import Name
 from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, some_ids
-from dragoman.operations import quality
-from dragoman.operations.delivery import check_project
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import find_project
 from dragoman.projects.segments import rows
@@ -37,6 +35,8 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
 ) -> None:
     """Run every check on a project, and list what is found. Exits 3 if segments are empty or have errors."""
+    from dragoman.operations.delivery import check_project
+
     with job_context(writing=True) as context:
         library, project = context.library, find_project(context.library, name)
         found = check_project(context, project, rescore=rescore)
@@ -107,6 +107,8 @@ def missed(share: Annotated[str | None, typer.Argument(metavar="[PERCENT|default
 @app.command()
 def flags(name: Name) -> None:
     """Learn from the sample, flag a project's drafts anew, and show the reading that each missed share costs."""
+    from dragoman.operations import quality
+
     with job_context(writing=True) as context:
         project = find_project(context.library, name)
         quality.adapt_flags(context, project)
@@ -122,6 +124,8 @@ def flags(name: Name) -> None:
 @app.command()
 def sample(name: Name, size: Annotated[int, typer.Option(min=1, help="How many it should hold.")] = 50) -> None:
     """Draw drafts at random for you to read closely. What you edit in them sets the threshold."""
+    from dragoman.operations import quality
+
     with job_context(writing=True) as context:
         ids = quality.draw_sample(context, find_project(context.library, name), size)
     print(*ids, sep="\n")

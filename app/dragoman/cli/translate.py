@@ -7,10 +7,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli import options
-from dragoman.cli.opening import job_context
-from dragoman.cli.reporting import check_report_path, finish, print_summary
 from dragoman.cli.terminal import notify
-from dragoman.operations.files import Drafting, translate_files
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman_messages.errors import DragomanError, UsageError
 
@@ -48,6 +45,10 @@ def translate(
 
     Exits 1 if a file failed, and 3 if segments are left empty or with errors.
     """
+    from dragoman.cli.opening import job_context
+    from dragoman.cli.reporting import check_report_path, finish, print_summary
+    from dragoman.operations.files import Drafting, translate_files
+
     output = Path(output_name) if output_name else None
     if output and output_name and output_name.endswith(("/", os.sep)):
         output.mkdir(parents=True, exist_ok=True)

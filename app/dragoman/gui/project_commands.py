@@ -29,10 +29,10 @@ from dragoman.memory.store import get_memory
 from dragoman.operations import delivery, projects
 from dragoman.pipeline.job import Job
 from dragoman.projects.checks.checking import failures_by_check
-from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument, remove_document
 from dragoman.projects.drafts.preparing import missing_models
+from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.file_kinds import FileUse, is_workbook, use_of
 from dragoman.projects.intake.outcome import NotAVersionError, Updated
 from dragoman.projects.resources import attach_memory, attached_memories

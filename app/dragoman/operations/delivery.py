@@ -8,8 +8,9 @@ from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.delivery import problems
-from dragoman.projects.delivery.exporting import Exported, ExportKind, export_project
+from dragoman.projects.delivery.exporting import Exported, export_project
 from dragoman.projects.documents import ProjectDocument
+from dragoman.projects.files import ExportKind
 from dragoman.projects.project import Project
 from dragoman.projects.review import accepting, reviewing
 from dragoman.projects.review.changes import Change

@@ -11,6 +11,17 @@ _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never 
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*' + "".join(map(chr, range(32))), "_"))
 
 
+class ExportKind(StrEnum):
+    """The files that a project can write."""
+
+    DELIVERY = "delivery"  # each document in its own format, and a return package for those that came in a package
+    DOCUMENTS = "documents"  # each document in its own format, even those of a package
+    XLIFF = "xliff"
+    REVIEW = "review"  # a two-column Word table
+    TMX = "tmx"  # the confirmed segments of this job alone
+    REFERENCES = "references"
+
+
 class FileRole(StrEnum):
     UNFINISHED = "unfinished"  # it is still being stored, or its import was cut short
     ORIGINAL = "original"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,15 +10,15 @@ from dragoman.cli.options import ENGINE, PRESET, AsJson, Force, ModelOption
 from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, some_ids
 from dragoman.formats.units import Origin
-from dragoman.operations import delivery
 from dragoman.pipeline.job import EngineChoice, Preset
-from dragoman.projects.checks.checking import to_look_at
-from dragoman.projects.delivery.exporting import ExportKind
-from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import find_document
+from dragoman.projects.files import ExportKind
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.projects.delivery.problems import Problems
 
 app = typer.Typer()
 
@@ -41,6 +41,9 @@ def translate(
 
     Exits 3 if segments are left empty or with errors.
     """
+    from dragoman.operations import delivery
+    from dragoman.projects.delivery.problems import Problems
+
     with project_job(name) as (context, project):
         job = project.job
         job = replace(job, engine=engine or job.engine, preset=preset or job.preset, models=tuple(model or job.models))
@@ -63,6 +66,9 @@ def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> 
 
     Exits 3 if any are empty, pseudo-text or in error.
     """
+    from dragoman.operations import delivery
+    from dragoman.projects.checks.checking import to_look_at
+
     with project_job(name) as (context, project):
         found = delivery.check_project(context, project, document_id(context.library, project, document))
     with opened(name, writing=False) as (library, project):
@@ -94,6 +100,8 @@ def export(
 
     What goes to the client is checked first. Exits 3 if it has segments that are empty, pseudo-text or in error.
     """
+    from dragoman.operations import delivery
+
     with project_job(name) as (context, project):
         documents = [find_document(context.library, project.id, document)] if document else None
         outcomes, found = delivery.export(context, project, output, [kind], documents, replace=force)
@@ -109,7 +117,7 @@ def export(
     raise typer.Exit(3 if found and not found.is_fit_to_deliver else 0)
 
 
-def _print_problems(found: Problems) -> None:
+def _print_problems(found: "Problems") -> None:
     for cause in found.unwritable:
         notify(cause)
     for ids, state in (

@@ -8,7 +8,6 @@ import typer
 from dragoman.cli.opening import opened_library
 from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Name, opened
-from dragoman.cli.project.resources import show_resources
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.formats.units import Status
 from dragoman.projects.documents import Tally, list_documents, tally
@@ -41,6 +40,8 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def status(name: Name, as_json: AsJson = False) -> None:
     """Show a project's settings, and how far each document has come."""
+    from dragoman.cli.project.resources import show_resources
+
     with opened(name, writing=False) as (library, project):
         tallies = [(each, tally(library, project.id, each.id)) for each in list_documents(library, project.id)]
         if as_json:

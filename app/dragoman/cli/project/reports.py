@@ -10,7 +10,6 @@ from dragoman.cli.options import AsJson, Force, check_output
 from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
 from dragoman.cli.project.review import print_errors
 from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.operations import reports
 from dragoman.operations.context import JobContext
 from dragoman.projects.reports.effort import effort_report
 from dragoman.projects.reports.scorecard import COUNTS_HEADER, ScorecardScope, scorecard
@@ -32,6 +31,8 @@ def analyze(
     force: Force = False,
 ) -> None:
     """Count the project's words by match band, against its memories as they are now."""
+    from dragoman.operations import reports
+
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force)
     with project_job(name, writing=False) as (context, project):
@@ -72,6 +73,8 @@ def effort(
     name: Name, document: OneDocument = None, output: Output = None, as_json: AsJson = False, force: Force = False
 ) -> None:
     """Show, by origin, how much of the confirmed text was edited."""
+    from dragoman.operations import reports
+
     check_output(output, SUFFIXES, force)
     with project_job(name, writing=False) as (context, project):
         efforts = reports.measure_effort(context, project, document_id(context.library, project, document))
@@ -87,6 +90,8 @@ def effort(
 
 
 def _save(report: Report, output: Path | None, force: bool) -> None:
+    from dragoman.operations import reports
+
     if output:
         reports.save_report(JobContext(), report, output, replace=force)
         notify(f"Wrote {output}")

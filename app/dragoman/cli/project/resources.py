@@ -10,11 +10,9 @@ from dragoman.cli.project.options import Name, opened, project_job
 from dragoman.glossary.store import get_glossary
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory
-from dragoman.operations import projects
 from dragoman.operations.context import file_or_name
 from dragoman.projects import resources
 from dragoman.projects.files import FileRole, files_of
-from dragoman.projects.intake.attaching import remove_reference
 from dragoman.projects.project import Project
 from dragoman_messages.errors import DragomanError
 
@@ -39,6 +37,8 @@ def attach(
     share: Share = False,
 ) -> None:
     """Attach memories, glossaries and reference files. A file is imported for this project alone."""
+    from dragoman.operations import projects
+
     with project_job(name) as (context, project):
         if write_tm:
             memory_id = get_memory(context.library, write_tm).id
@@ -61,6 +61,8 @@ def detach(
     reference: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Its copy is deleted.")] = None,
 ) -> None:
     """Stop using memories and glossaries, which stay in the library, and reference files."""
+    from dragoman.projects.intake.attaching import remove_reference
+
     with opened(name) as (library, project):
         for each in reference or ():
             if not (named := [one for one in files_of(library, project.id, FileRole.REFERENCE) if one.name == each]):

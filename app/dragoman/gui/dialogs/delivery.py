@@ -20,9 +20,10 @@ from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import ValueBox, button, check_box, field, form, label, row
 from dragoman.operations import delivery
 from dragoman.projects.checks.checking import to_look_at
-from dragoman.projects.delivery.exporting import Exported, ExportKind
+from dragoman.projects.delivery.exporting import Exported
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument
+from dragoman.projects.files import ExportKind
 from dragoman.projects.project import folder_of, keep_folder
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError

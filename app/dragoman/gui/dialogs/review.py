@@ -18,7 +18,7 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
 from dragoman.operations.editor.highlights import Highlight, Line, Look, styled_line, tracked_changes
 from dragoman.pipeline.job import Job
-from dragoman.projects.delivery.exporting import ExportKind
+from dragoman.projects.files import ExportKind
 from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman.text.tagged import Text

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from dragoman.memory.exporting import export_rows
 from dragoman.projects.delivery.problems import Problems, check_documents
 from dragoman.projects.delivery.translations import Rendered, render
 from dragoman.projects.documents import ProjectDocument, list_documents
-from dragoman.projects.files import FileRole, file_bytes, files_of, safe_name
+from dragoman.projects.files import ExportKind, FileRole, file_bytes, files_of, safe_name
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.packages import return_package
 from dragoman.projects.numbering import Numbering
@@ -28,15 +27,6 @@ from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
-
-
-class ExportKind(StrEnum):
-    DELIVERY = "delivery"  # each document in its own format, and a return package for those that came in a package
-    DOCUMENTS = "documents"  # each document in its own format, even those of a package
-    XLIFF = "xliff"
-    REVIEW = "review"  # a two-column Word table
-    TMX = "tmx"  # the confirmed segments of this job alone
-    REFERENCES = "references"
 
 
 class Exported(NamedTuple):

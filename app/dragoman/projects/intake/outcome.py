@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dragoman.projects.documents import ProjectDocument
-from dragoman.projects.intake.versions import EarlierVersion
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
