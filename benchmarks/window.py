@@ -61,7 +61,8 @@ def milliseconds(action, *arguments):
 
 def launch():
     def run(program):
-        return milliseconds(lambda: subprocess.run([sys.executable, "-c", program], check=True, timeout=60))
+        # With a timeout, Python would look for the end only every 50 ms.
+        return milliseconds(lambda: subprocess.run([sys.executable, "-c", program], check=True))
 
     empty, ours = map(statistics.median, zip(*((run(_EMPTY), run(_OURS)) for _ in range(9)), strict=True))
     yield Figure("Launch, until the recent projects show", ours, "ms")

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,6 +29,8 @@ def library_advice() -> Message:
 
 
 def _missing_libraries() -> list[str]:
+    import subprocess
+
     spec = find_spec("PySide6")
     if sys.platform != "linux" or not spec or not spec.origin or not shutil.which("ldd"):
         return []

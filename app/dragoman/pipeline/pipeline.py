@@ -21,8 +21,8 @@ from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.language import foreign_language
-from dragoman.quality.scoring import TranslationToScore, has_risk_model
-from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
+from dragoman.quality.scoring import TranslationToScore, has_risk, has_risk_model
+from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, verdicts_on
 from dragoman.text.tagged import Tag, Text
 from dragoman.text.typography import typeset
 from dragoman_engines.contract import Priority, SentencePair

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
 from dragoman.quality.comet import Comet, CometRisk
-from dragoman.quality.verdict import Score, has_risk
+from dragoman.quality.verdict import Score
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
@@ -99,6 +100,11 @@ class Scorer(Closing):
             if new.pop(key, None):
                 known[key] = next(risks)
             yield known.get(key)
+
+
+def has_risk(source: Text, target: Text) -> bool:
+    """Tell whether a risk is estimated. Copies and pseudo-text would seem faithful, so they are left to the rules."""
+    return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
 
 
 def has_risk_model() -> bool:

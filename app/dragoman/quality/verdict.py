@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragoman.formats.document import Fault
 from dragoman.quality.checks import CheckScope, check_of, is_flagging
 from dragoman.quality.findings import Finding, Severity
-from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
+    from dragoman.formats.document import Fault
     from dragoman.quality.checker import Checker
 
 
@@ -60,12 +59,7 @@ def verdicts_on(
         yield Verdict((*findings, *(replace(note, from_drafting=True) for note in notes), *score.findings), score.risk)
 
 
-def has_risk(source: Text, target: Text) -> bool:
-    """Tell whether a risk is estimated. Copies and pseudo-text would seem faithful, so they are left to the rules."""
-    return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
-
-
-def findings_by_unit(faults: Iterable[Fault]) -> dict[str, list[Finding]]:
+def findings_by_unit(faults: Iterable["Fault"]) -> dict[str, list[Finding]]:
     """Return what writing a file found wrong, as findings by the units' addresses."""
     found: dict[str, list[Finding]] = {}
     for fault in dict.fromkeys(faults):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.checks import CheckScope, check_of
-from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
-from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
+from dragoman.quality.scoring import Scorer, TranslationToScore, has_risk, scores_if_possible
+from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, verdicts_on
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
