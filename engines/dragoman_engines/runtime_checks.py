@@ -36,7 +36,8 @@ class RuntimeChecks:
         import llama_cpp
 
         instructions = _VECTOR_INSTRUCTIONS.findall(llama_cpp.llama_print_system_info().decode())
-        build = f"{llama_cpp.__version__} with {' '.join(instructions) or 'no vector instructions'}"
+        code = "engines.llama-build" if instructions else "engines.llama-build-plain"
+        build = Message(code, version=llama_cpp.__version__, instructions=" ".join(instructions))
         lacks: list[str] = [Message("engines.cuda-build")] if self._has_card and not on_gpu else []
         return RuntimeReport(build, on_gpu, lacks)
 

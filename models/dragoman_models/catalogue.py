@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, same_language, with_region
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -94,8 +95,10 @@ def nearest(tag: str, offered: Collection[str]) -> str | None:
     return max(variants, key=lambda other: (same_language(tag, other), "-" not in other, -len(other)))
 
 
-def readable_size(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+def readable_size(size: int) -> Message:
+    if size >= 1e9:
+        return Message("models.gigabytes", size=size / 1e9)
+    return Message("models.megabytes", size=max(size / 1e6, 1))
 
 
 def _entry(fields: dict[str, Any]) -> CatalogueEntry:
