@@ -277,3 +277,35 @@ def test_a_reference_file_is_added_and_removed(me):
     me.click("Remove")
     me.press("Return")
     assert not cells(references)
+
+
+def test_a_file_goes_into_an_empty_memory_by_default_only_if_it_was_just_made(me):
+    create_project(me.library, "theirs", Job("en", "de"), client="Acme")
+    (table := me.folder / "old.csv").write_text("en;de\nOpen it.;Öffnen.\n", encoding="utf-8")
+    me.click("Memories")
+    me.rest()
+    me.will_choose(table)
+    me.click("Import")
+    assert me.dialog.into.currentText() == "A new memory, old"
+    me.click("Cancel")
+    me.click("New")
+    me.type("mine")
+    me.click("Create")
+    me.rest()
+    me.will_choose(table)
+    me.click("Import")
+    assert me.dialog.into.currentText() == "mine"
+
+
+def test_check_shows_as_many_segments_as_it_counts_even_with_only_a_misspelling(me):
+    me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "models"))
+    me.monkeypatch.setenv("DICPATH", str(me.folder))
+    (me.folder / "de_DE.aff").write_text("SET UTF-8\n")
+    (me.folder / "de_DE.dic").write_text("3\ndie\nPumpe\nPumpen\n")
+    work = me.open(["The pump.", "The 2 pumps.", "The pumps."])
+    for at, target in enumerate(["Die Pumpee.", "Die 3 Pumpen.", "Die Pumpen."]):
+        work.type(at, target)
+    me.press("Ctrl+F7")
+    me.until(lambda: "Findings in 2 segments" in me.message and "spelling 1" in me.message)
+    me.rest()
+    assert me.grid.segments.shown.ids == work.ids[:2]

@@ -1,6 +1,7 @@
 from dragoman.gui.dialogs.review import ReviewDialog
 from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.review.reviewing import review_table
+from dragoman.projects.steps import undo
 from tests.projects.mangling import Table
 
 
@@ -45,3 +46,19 @@ def test_an_update_shows_the_earlier_translation_and_the_work_that_has_gone(me):
     me.window.banner.take_offer()
     me.rest()
     assert work.sources == ["Dear Sir"]
+
+
+def test_the_cursor_stays_in_its_segment_through_a_new_version_and_its_undoing(me):
+    work = me.open(["Read this first.", "Frost can destroy the housing.", "Drain the pump.", "End"])
+    me.press("Down")
+    me.type("Frost kann")
+    me.will_choose(work.file("a.txt", ["Frost can destroy the housing.", "Drain the pump.", "End"]))
+    me.command("new version")
+    me.rest()
+    me.type(" schaden")
+    me.bench.session.save()
+    assert work.targets == ["Frost kann schaden", "", ""]
+    for _ in range(2):
+        undo(me.library, work.project.id)
+    me.until(lambda: len(me.grid.segments.all.ids) == 4)
+    assert (me.grid.at, me.shown) == (1, "Frost kann")

@@ -221,6 +221,15 @@ def test_splitting_keeps_the_target_with_the_first_part(start, library):
         merge_with_next(library, work.ids[1])
 
 
+def test_merging_gives_back_the_tags_that_a_split_took_from_the_target(start, library):
+    work = start("<p>Join the <b>inlet</b> and the <i>outlet</i>.</p>", file="a.html")
+    work.type(0, "Den <1>Einlass</1> und den <2>Auslass</2> verbinden.")
+    split_segment(library, work.ids[0], work.rows[0].source.plain.index("and"))
+    assert work.targets == ["Den <1>Einlass</1> und den Auslass verbinden.", ""]
+    merge_with_next(library, work.ids[0])
+    assert work.targets == ["Den <1>Einlass</1> und den <2>Auslass</2> verbinden."]
+
+
 def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library):
     work = start(["Tighten the 4 screws on the cover.", "Two", "Three"])
     work.confirm(0, "Ziehen Sie die Schrauben am Deckel fest.")

@@ -106,6 +106,22 @@ def add_predecessor(library: Library, segment_id: int, known_as: int, source: Te
     insert(library, "predecessors", {"segment_id": segment_id, "known_as": known_as, **texts})
 
 
+def successor_of(library: Library, segment_id: int) -> int | None:
+    """Return the segment that stands for this one in the version of its document that is shown now, if any does."""
+    query = """
+        WITH known AS (SELECT coalesce(first_id, id) AS id FROM segments WHERE id = ?)
+        SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id
+        WHERE d.shown AND s.id IN (
+            SELECT id FROM known
+            UNION SELECT id FROM segments WHERE first_id IN known
+            UNION SELECT segment_id FROM predecessors WHERE known_as IN known
+        )
+        ORDER BY unit, span_start
+    """
+    found = library.connection.execute(query, (segment_id,)).fetchone()
+    return found[0] if found else None
+
+
 def earlier_sources(library: Library, project_id: int) -> list[tuple[int, int, Text]]:
     """Return for each predecessor in a project its segment's id, the id under which it went out, and its source."""
     query = """SELECT segment_id, known_as, p.source, p.source_tags FROM predecessors AS p

@@ -57,6 +57,7 @@ class ManagerDialog(Dialog):
         super().__init__(parent, texts.title, 1120, 640)
         self.background, self.library = background, background.library
         self.names: dict[int, str] = {}
+        self._created = 0
         self.list = QListWidget()
         self.list.setAccessibleName(texts.title)
         self.list.currentRowChanged.connect(lambda: self.browse())
@@ -114,9 +115,12 @@ class ManagerDialog(Dialog):
             self.entries.fill_with([], self.texts.none_yet)
 
     def destinations(self, new_one: str) -> dict[int, str]:
-        """Return where a file may go. 0 is a new resource, which comes first unless the chosen one is still empty."""
+        """Return where a file may go. 0 is a new resource, which comes first unless one has just been made for it.
+
+        Any other that is empty may be a client's, and chosen only for being the first on the list.
+        """
         options = {0: new_one} | self.names
-        is_waiting = self.chosen and not self.entries.ids and not self.search.text()
+        is_waiting = self.chosen and self.chosen == self._created and not self.entries.ids and not self.search.text()
         return {self.chosen: self.names[self.chosen]} | options if is_waiting else options
 
     def _show(self, found: tuple[list[int], str]) -> None:
@@ -131,8 +135,11 @@ class ManagerDialog(Dialog):
             self.edit(self.entries.selected[0])
 
     def _create(self) -> None:
-        create = partial(self.operations.create, self.library)
-        ask_text(self, self.texts.create, tr("Name"), tr("Create"), lambda name: self.refresh(create(name)))
+        def create(name: str) -> None:
+            self._created = self.operations.create(self.library, name)
+            self.refresh(self._created)
+
+        ask_text(self, self.texts.create, tr("Name"), tr("Create"), create)
 
     def _rename(self) -> None:
         def rename(name: str) -> None:

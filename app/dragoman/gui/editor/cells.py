@@ -161,8 +161,16 @@ class CellEditor(QTextEdit):
 
     def show_line(self, line: Line) -> None:
         if line.text != self.text and not self.is_composing:
+            cursor = self.textCursor().position()
             self.load(line.text)
+            self.place_cursor(cursor)
         self.highlight("stored", line.highlights)
+
+    def place_cursor(self, position: int) -> None:
+        """Put the cursor at a position of the document, or at the end if the text is shorter."""
+        cursor = self.textCursor()
+        cursor.setPosition(min(position, self.document().characterCount() - 1))
+        self.setTextCursor(cursor)
 
     def select(self, highlight: Highlight) -> None:
         self.setTextCursor(typesetting.cursor_over(self.document(), self.text, highlight))

@@ -14,13 +14,11 @@ from dragoman.gui.editor.model import CheckFilter, SampleFilter, SegmentsModel, 
 from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
 from dragoman.projects.filtering import Filter, Search, SearchSide
-from dragoman.quality.checks import CHECKS
 from dragoman.quality.mqm import MqmSeverity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
 RISKY = Filter(flagged=True)
 COMMENTED = Filter(with_comments=True)
-_FAULTY = Filter(with_findings=True)
 MARKED = Filter(marked_as=frozenset(MqmSeverity))
 _KINDS = {
     Filter(): tr("All segments"),
@@ -29,7 +27,7 @@ _KINDS = {
     RISKY: tr("Risky"),
     SampleFilter(): tr("Sample to read closely"),
     Filter(with_errors=True): tr("With errors"),
-    _FAULTY: tr("With errors or warnings"),
+    Filter(with_findings=True): tr("With errors or warnings"),
     COMMENTED: tr("With comments"),
     MARKED: tr("With marks"),
     Filter(marked_as=frozenset({MqmSeverity.MAJOR, MqmSeverity.CRITICAL})): tr("With major or critical marks"),
@@ -129,8 +127,8 @@ class FilterBar(QWidget):
             CheckFilter(check=check): tr("Check: {check} ({count:,})", check=tr_name(check), count=count)
             for check, count in counts.items()
         }
-        only_notes = {check.name for check in CHECKS if check.notes_need_a_look}
-        self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - only_notes else next(iter(checks), None))
+        any_check = {CheckFilter(): tr("With findings")} if checks else {}
+        self.kind.offer(_KINDS | any_check | checks, next(iter(any_check), None))
         self.apply()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -16,6 +16,7 @@ from dragoman.gui.theme import theme
 from dragoman.gui.views import Index, draw_placeholder, selected_rows
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.filtering import Filter
+from dragoman.projects.history import successor_of
 from dragoman.projects.segments import Row
 from dragoman_messages.errors import DragomanError
 
@@ -282,13 +283,18 @@ class Grid(QTableView):
         self.viewport().update()
 
     def _find_place(self) -> None:
-        """Stay on the current segment or, if it is no longer shown, on the nearest."""
+        """Stay on the current segment, also in a new version of its document. If it is hidden, go to the nearest."""
         shown, everything, at = self.segments.shown, self.segments.all, self.at
-        if (place := everything.places.get(self._painter.current or 0)) is not None:
+        current, cursor = self._painter.current or 0, self.target.textCursor().position()
+        if is_replaced := current not in everything.places:
+            current = successor_of(self.session.library, current) or 0
+        if (place := everything.places.get(current)) is not None:
             at = bisect_left(shown.ids, place, key=everything.places.__getitem__)
         self.at = -1
         self._set_widths()
         self.go(at)
+        if is_replaced and self.is_current(current):
+            self.target.place_cursor(cursor)
 
     def _take_typing(self) -> None:
         row, text = self.current, self.target.text

@@ -35,7 +35,7 @@ class SampleFilter(Filter):
 
 @dataclass(frozen=True)
 class CheckFilter(Filter):
-    """Lets through only the segments that fail one check."""
+    """Lets through only the segments that fail one check or, without a name, any."""
 
     check: str = ""
 
@@ -46,7 +46,8 @@ def ids_passing(library: Library, project: Project, wanted: Filter) -> list[int]
     if isinstance(wanted, SampleFilter):
         among = set(sampled_ids(project))
     elif isinstance(wanted, CheckFilter):
-        among = set(failures_by_check(library, project.id).get(wanted.check, ()))
+        failures = failures_by_check(library, project.id)
+        among = {each for check, failing in failures.items() if wanted.check in ("", check) for each in failing}
     else:
         return ids
     return [segment_id for segment_id in ids if segment_id in among]

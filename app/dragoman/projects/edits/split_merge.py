@@ -6,6 +6,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.counting import count_words
 from dragoman.projects.documents import stored_units
 from dragoman.projects.edits.editing import editable
+from dragoman.projects.history import history_of
 from dragoman.projects.offers import merge_offers, offers_of, pack_offers, split_offers
 from dragoman.projects.segments import Row, neighbour, repeat_of
 from dragoman.projects.steps import Step, segment_step
@@ -53,7 +54,8 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
         columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
         columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
         columns["numbers"] = _numbers_taken(library, first) + _numbers_taken(library, second)
-        _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
+        target = _with_tags_as_before(library, first, spans.segment(span), _joined(unit, span, first, second))
+        _reshape(edit, first, columns, target, origin)
         edit.write(second, Text())
         for table in ("comments", "marks", "history"):
             query = f"SELECT id FROM {table} WHERE segment_id = ?"
@@ -106,6 +108,13 @@ def _joined(unit: Unit, merged: Span, first: Row, second: Row) -> Text:
     shift = len(closed - opened) - merged.start
     targets = {Span(part.span.start + shift, part.span.end + shift): part.target for part in (first, second)}
     return Spans(spans.segment(merged), divisible).assemble(targets)
+
+
+def _with_tags_as_before(library: Library, first: Row, source: Text, target: Text) -> Text:
+    """Return the target with the tags that a split took from it, if its wording is still the same."""
+    wanted = {(tag.kind, tag.number) for tag in source.tags}
+    earlier = (each.target for each in history_of(library, first.id) if each.target.plain == target.plain)
+    return next((text for text in (target, *earlier) if {(it.kind, it.number) for it in text.tags} == wanted), target)
 
 
 def _renumbered(target: Text, unit: Unit, old: Span, new: Span) -> Text:
