@@ -303,9 +303,11 @@ def test_check_shows_as_many_segments_as_it_counts_even_with_only_a_misspelling(
     (me.folder / "de_DE.aff").write_text("SET UTF-8\n")
     (me.folder / "de_DE.dic").write_text("3\ndie\nPumpe\nPumpen\n")
     work = me.open(["The pump.", "The 2 pumps.", "The pumps."])
-    for at, target in enumerate(["Die Pumpee.", "Die 3 Pumpen.", "Die Pumpen."]):
+    for at, target in enumerate(["Die Pmupe.", "Die 3 Pumpen.", "Die Pumpen."]):
         work.type(at, target)
     me.press("Ctrl+F7")
-    me.until(lambda: "Findings in 2 segments" in me.message and "spelling 1" in me.message)
+    me.until(lambda: "Findings in" in me.message)
     me.rest()
+    assert "Findings in 2 segments" in me.message
+    assert "spelling 1" in me.message
     assert me.grid.segments.shown.ids == work.ids[:2]
