@@ -73,6 +73,17 @@ class Candidate:
     prompt: str = ""
 
 
+class Reading(NamedTuple):
+    """How likely a model finds each token of a translation that it was given. The last token is the text's end."""
+
+    spans: list[tuple[int, int]]  # offsets into the translation
+    log_probabilities: list[float]
+
+    @property
+    def total(self) -> float:
+        return sum(self.log_probabilities)
+
+
 Answer = tuple[int, list[Candidate]]  # a request's index, and its candidates, the best first
 
 

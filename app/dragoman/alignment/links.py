@@ -51,12 +51,12 @@ class Alignment:
 
     def between(self, sources: Sequence[Word], targets: Sequence[Word]) -> Floats:
         """Return how strongly these words are linked, with a row for each source word, per piece of the shorter."""
-        rows, columns = _pieces_in(sources, self.source_pieces), _pieces_in(targets, self.target_pieces)
+        rows, columns = pieces_in(sources, self.source_pieces), pieces_in(targets, self.target_pieces)
         fewest = np.minimum.outer(rows.sum(axis=1), columns.sum(axis=1)).clip(1)
         return np.asarray(rows @ self.links @ columns.T / fewest)
 
 
-def _pieces_in(words: Sequence[Word], pieces: Integers) -> Floats:
+def pieces_in(words: Sequence[Word], pieces: Integers) -> Floats:
     """Return a row for each word, with 1 for each piece that has some of it."""
     spans = np.array([word[:2] for word in words]).reshape(-1, 2)
     return np.asarray((pieces[:, 0] < spans[:, 1:]) & (pieces[:, 1] > spans[:, :1]), float)

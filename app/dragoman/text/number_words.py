@@ -82,7 +82,7 @@ def find_number_words(plain: str, language: str) -> list[NumberWord]:
 
 def find_spelled(value: int, plain: str, language: str) -> tuple[int, int] | None:
     """Find a large number that is written as one word, which find_number_words cannot take apart."""
-    for form in _spellings(value, base_language(language), "CARDINAL") if 100 < value < 10**9 else ():
+    for form in spellings(value, base_language(language), "CARDINAL") if 100 < value < 10**9 else ():
         start = regex.sub("^ein(?=hundert|tausend)", "(?:ein)?", regex.escape(form))
         if found := regex.search(rf"\b{start}\b", plain, regex.IGNORECASE):
             return found.span()
@@ -119,7 +119,7 @@ def _lexicon(language: str) -> dict[str, _Meaning]:
     base, lexicon = base_language(language), dict[str, _Meaning]()
     for purpose in ("CARDINAL", "ORDINAL"):
         for value in (*range(100), *range(100, 1001, 100)):
-            for form in _spellings(value, base, purpose):
+            for form in spellings(value, base, purpose):
                 words = _TOKEN.findall(form)
                 # In 'one hundred' and 'o sută', the last word is the hundred.
                 if len(words) == 1 or (words and value in (100, 1000)):
@@ -137,7 +137,8 @@ def _lexicon(language: str) -> dict[str, _Meaning]:
     return lexicon
 
 
-def _spellings(value: int, language: str, purpose: str) -> list[str]:
+def spellings(value: int, language: str, purpose: str) -> list[str]:
+    """Return the ways to write a number in words. `purpose` is CARDINAL or ORDINAL."""
     from unicode_rbnf import FormatPurpose
 
     if speller := _speller(language):

@@ -8,6 +8,8 @@ from dragoman_engines.nmt.restoring import GAP, Restorer
 from dragoman_models.families import UNKNOWN
 from dragoman_models.tokenising import Tokeniser
 
+_MOST_UNSPELT = 12  # the characters that one unknown token may stand for
+
 
 class TokenisedRequest(NamedTuple):
     position: int
@@ -41,6 +43,21 @@ class TokenisedRequest(NamedTuple):
         text = self.tokeniser.decode([GAP if token == UNKNOWN else token for token in new])
         space = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
         return Restorer(self.request, self.tokeniser.writes).restored(prefix + space + text, len(prefix))
+
+
+def piece_spans(pieces: Sequence[str], text: str) -> list[tuple[int, int]]:
+    """Return where each of a text's tokens stands in it, and then its end. A bare space counts to the next word."""
+    spans, position = [], 0
+    for piece in pieces:
+        while position < len(text) and text[position].isspace():
+            position += 1
+        letters = piece.lstrip("▁")
+        start = text.find(letters, position, position + len(letters) + _MOST_UNSPELT)
+        if start < 0:  # the model has another character for it, or none
+            start, letters = position, text[position : position + (1 if piece == UNKNOWN else len(letters))]
+        position = start + len(letters)
+        spans.append((start, max(position, start + 1)))
+    return [*spans, (len(text), len(text))]
 
 
 def _primed(request: Request) -> tuple[str, str]:

@@ -9,16 +9,16 @@ from typing import Any
 
 import ctranslate2
 
-from dragoman_engines.contract import Answer, Candidate, Request
+from dragoman_engines.contract import Answer, Candidate, Reading, Request
 from dragoman_engines.cuda import load_cublas
 from dragoman_engines.nmt.completing import TokenSearch
-from dragoman_engines.nmt.items import TokenisedRequest
+from dragoman_engines.nmt.items import TokenisedRequest, piece_spans
 from dragoman_engines.nmt.restoring import GAP
 from dragoman_engines.nmt.steps import StepDecoder
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
-from dragoman_models.families import END, family_of
+from dragoman_models.families import END, UNKNOWN, family_of
 from dragoman_models.installed import InstalledModel
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
@@ -27,6 +27,8 @@ _CPU_BUDGET = 3072
 _GPU_BUDGET = 65536
 _MODEL_BYTES_AT_FULL_BUDGET = 100 << 20
 _TOKENS_OF_AN_ALTERNATIVE = 9
+_READINGS_A_REPLICA = 16
+_TOKENS_READ_AT_ONCE = 256
 
 
 class NmtRunner:
@@ -39,6 +41,13 @@ class NmtRunner:
 
     def score(self, requests: Sequence[Request], model_id: str) -> Iterator[list[float]]:
         yield self._models[model_id].score(requests)
+
+    def read(self, requests: Sequence[Request], model_id: str) -> Iterator[list[Reading]]:
+        """Yield how likely each request's `expected` is, in steps short enough for an urgent call to come between."""
+        model = self._models[model_id]
+        step = _READINGS_A_REPLICA * model.translator.num_translators
+        for start in range(0, len(requests), step):
+            yield model.read(requests[start : start + step])
 
     def complete(
         self, model_id: str, request: Request, words: Sequence[str], terms: Sequence[str]
@@ -87,6 +96,24 @@ class _Model:
         results = self.translator.score_batch(sources, targets, max_batch_size=512, batch_type="tokens")
         # The last is that of the end of the sentence, which a prefix is not.
         return [sum(result.log_probs[:-1]) for result in results]
+
+    def read(self, requests: Sequence[Request]) -> list[Reading]:
+        items = self._items(requests)
+        pieces = [self._tokeniser.pieces(request.expected) for request in requests]
+        results = self.translator.score_batch(
+            [item.source for item in items],
+            [[*item.prefix, *own] for item, own in zip(items, pieces, strict=True)],
+            max_batch_size=_TOKENS_READ_AT_ONCE,
+            batch_type="tokens",
+            max_input_length=MAX_TOKENS,
+        )
+        readings = []
+        for item, own, result in zip(items, pieces, results, strict=True):
+            # A character that the model cannot write says nothing about the translation.
+            scores = zip([*own, END], result.log_probs[len(item.prefix) :], strict=False)
+            known = [0.0 if piece == UNKNOWN else score for piece, score in scores]
+            readings.append(Reading(piece_spans(own, item.request.expected)[: len(known)], known))
+        return readings
 
     def alternatives(self, request: Request) -> list[Candidate]:
         item = TokenisedRequest.of(request, self._tokeniser)
