@@ -212,15 +212,16 @@ def repeat_of(project_id: int, source: Text, key: str) -> int:
 def pack_findings(findings: Iterable[Finding]) -> str:
     fields = [
         (it.code, it.severity, to_json(it.message), it.target_span, it.source_span, it.about, it.from_drafting)
+        + ((it.suggestion,) if it.suggestion else ())
         for it in findings
     ]
     return json.dumps(fields, ensure_ascii=False)
 
 
 def _unpack_findings(packed: str) -> Iterator[Finding]:
-    for code, severity, message, in_target, in_source, about, from_drafting in json.loads(packed):
+    for code, severity, message, in_target, in_source, *rest in json.loads(packed):
         spans = in_target and tuple(in_target), in_source and tuple(in_source)
-        yield Finding(code, _SEVERITIES[severity], from_json(message), *spans, about, from_drafting)
+        yield Finding(code, _SEVERITIES[severity], from_json(message), *spans, *rest)
 
 
 def _unpack_marks(packed: str) -> Iterator[ErrorMark]:

@@ -23,6 +23,7 @@ class Finding:
     source_span: tuple[int, int] | None = None
     about: str = ""  # the number, tag or term concerned, which tells it from others of its code
     from_drafting: bool = False  # only the making of the draft could see it, so no later check finds it again
+    suggestion: str = ""  # the text that should replace `target_span`, where the check is sure of it
 
     @classmethod
     def of(
@@ -32,9 +33,11 @@ class Finding:
         target_span: tuple[int, int] | None = None,
         source_span: tuple[int, int] | None = None,
         about: str = "",
+        suggestion: str = "",
     ) -> "Finding":
         """Make the finding that a message stands for. Its code is the first two parts of the message's."""
-        return cls(".".join(message.code.split(".")[:2]), severity, message, target_span, source_span, about)
+        code = ".".join(message.code.split(".")[:2])
+        return cls(code, severity, message, target_span, source_span, about, suggestion=suggestion)
 
     @property
     def check(self) -> str:
@@ -51,9 +54,9 @@ class Finding:
 
     def record(self) -> dict[str, object]:
         """Return the finding as JSON shows it."""
-        spans = {"target_span": self.target_span, "source_span": self.source_span}
+        optional = {"target_span": self.target_span, "source_span": self.source_span, "suggestion": self.suggestion}
         record = {"check": self.check, "code": self.code, "severity": self.severity, "message": self.message}
-        return {**record, **{name: span for name, span in spans.items() if span}}
+        return {**record, **{name: value for name, value in optional.items() if value}}
 
 
 def no_translation() -> Finding:
