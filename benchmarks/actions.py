@@ -47,7 +47,7 @@ switch_side switch_side {NUMBERED} apply_best apply_machine insert_term
 copy_source clear_target insert_tag undo redo undo undo change_case insert_no_break_space correct_spelling
 show_alternatives rewrite toggle_completion toggle_completion take_word take_rest
 confirm confirm_here_only confirm_everywhere mark_reviewed mark_draft toggle_lock toggle_lock split merge
-comment mark_error show_prompt dismiss_finding add_term describe_term concordance
+comment mark_error show_prompt apply_correction dismiss_finding add_term describe_term concordance
 find type_a_search find_next replace replace_all undo clear_filter filter_on_selection clear_filter filter_risky
 clear_filter select_down select_up select_all confirm_all undo
 show_matches show_terms show_findings show_comments show_marks show_history show_documents next_panel toggle_reading

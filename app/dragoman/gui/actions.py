@@ -83,6 +83,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("comment", tr("Comment…"), "Ctrl+M", "comment-text-outline"),
             Action("mark_error", tr("Mark an error…"), "Ctrl+Shift+M", "marker"),
             Action("show_prompt", tr("Show the prompt that was used")),
+            Action("apply_correction", tr("Apply a finding's correction"), "Alt+C"),
             Action("dismiss_finding", tr("Dismiss the first finding"), "Ctrl+D"),
         ],
         [

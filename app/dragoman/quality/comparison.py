@@ -121,7 +121,10 @@ def reading_entities(check: Callable[[Comparison], Iterable[Finding]]) -> Callab
         source, target = _DecodedSide(comparison.source), _DecodedSide(comparison.target)
         for found in check(replace(comparison, source=source.side, target=target.side)):
             spans = source.as_written(found.source_span), target.as_written(found.target_span)
-            yield replace(found, source_span=spans[0], target_span=spans[1])
+            # A suggestion has an entity's character, which must not take the entity's place in the file.
+            has_entity = spans[1] and _ENTITY.search(comparison.target.text.plain, *spans[1])
+            suggestion = "" if has_entity else found.suggestion
+            yield replace(found, source_span=spans[0], target_span=spans[1], suggestion=suggestion)
 
     return run
 

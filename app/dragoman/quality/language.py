@@ -135,7 +135,10 @@ def check_doubled(comparison: Comparison) -> Iterator[Finding]:
         if is_apart and two.text not in _RIGHTLY_DOUBLED.get(language, "").split() and not _HAN.match(two.text):
             if not regex.search(r"(?i)\b(\p{L}+)[ ,]+\1\b", comparison.source.prose):
                 message = Message("doubled.word", word=two.text)
-                yield Finding.of(message, Severity.WARNING, (one.start, two.end), about=two.text)
+                # With formatting on only one of the two, it is not known which is meant.
+                is_plain = not any(one.start < tag.offset < two.end for tag in target.text.tags)
+                right = one.text if is_plain else ""
+                yield Finding.of(message, Severity.WARNING, (one.start, two.end), about=two.text, suggestion=right)
             return
 
 

@@ -27,6 +27,7 @@ _RANGE = regex.compile(
 _IN_DATE = regex.compile(
     r"(?:19|20)\d\d(?![\d.,]?\d)|\d+[年月日년월일]|\d+([/-])\d+\1\d|(?<=\d[/-])\d+[/-]\d|(?<=\d[/-]\d+[/-])"
 )
+_OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 _MOST_TRIED = 50
 _MOST_REWORDED = 30  # each is tried against each; with more than this astray, the segment is wrong anyway
 
@@ -119,7 +120,10 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         is_excused = not added and (number.digits in kept or (bool(kept) and bool(in_metric(number, source))))
         severity = Severity.WARNING if is_excused else Severity.ERROR
         instead = added[0][:2] if len(missing) == len(added) == 1 else None
-        yield Finding.of(Message("numbers.missing", number=number.text), severity, instead, number[:2], number.text)
+        is_slip = instead and _measure_the_same(number, source, added[0], target)
+        right = _in_place_of(added[0], number, target.language) if is_slip else ""
+        message = Message("numbers.missing", number=number.text)
+        yield Finding.of(message, severity, instead, number[:2], number.text, right)
     for number in added:
         yield Finding.of(Message("numbers.added", number=number.text), Severity.WARNING, number[:2], about=number.text)
     if not missing and not added and (changed := here.changed_word(there)):
@@ -134,13 +138,14 @@ def _fault_of_pair(number: Number, source: Side, found: Number, target: Side) ->
     """Return what is wrong with a number that the translation has with the same digits, if anything is."""
     text = number.text
     if not is_kept(number, found, target.language):
-        right = written_in(number, target.language)
+        right, suggestion = written_in(number, target.language), _in_place_of(found, number, target.language)
         if number.kind is NumberKind.CODE:
-            return Finding.of(Message("numbers.code", number=text), Severity.WARNING, about=text)
+            return Finding.of(Message("numbers.code", number=text), Severity.WARNING, about=text, suggestion=suggestion)
         if found.kind is NumberKind.CODE or found.foreign:
-            return Finding.of(Message("numbers.format", number=text, right=right), Severity.WARNING, about=text)
+            message = Message("numbers.format", number=text, right=right)
+            return Finding.of(message, Severity.WARNING, about=text, suggestion=suggestion)
         message = Message("numbers.value", number=text, right=right, found=found.text)
-        return Finding.of(message, Severity.ERROR, about=f"{text} {found.text}")
+        return Finding.of(message, Severity.ERROR, about=f"{text} {found.text}", suggestion=suggestion)
     if lacks_scale(number, source, target):
         return Finding.of(Message("numbers.scale-lost", number=text), Severity.ERROR, about=text)
     if lacks_scale(found, target, source):
@@ -153,6 +158,19 @@ def _fault_of_pair(number: Number, source: Side, found: Number, target: Side) ->
         message = Message("numbers.unit", number=text, unit=unit, other=other)
         return Finding.of(message, severity, about=f"{text} {unit} {other}")
     return None
+
+
+def _in_place_of(found: Number, number: Number, language: str) -> str:
+    """Return what to write for the source's number, unless it can be read in two ways or the digits are not 0 to 9."""
+    right = written_in(number, language)
+    is_sure = number.kind is not NumberKind.UNSURE and not _OTHER_DIGIT.search(found.text + right)
+    return right if is_sure and right != found.text else ""
+
+
+def _measure_the_same(number: Number, source: Side, found: Number, target: Side) -> bool:
+    """Tell whether two numbers have one unit and scale. Otherwise one may be the other converted, or a time of day."""
+    is_on_scale = power_after(number.end, source) == power_after(found.end, target)
+    return is_on_scale and _unit(number, source) == _unit(found, target) != ""
 
 
 def _same_scale(number: Number, side: Side, found: Number, other: Side) -> bool:

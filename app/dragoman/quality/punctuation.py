@@ -6,7 +6,14 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side, reading_entities
 from dragoman.quality.findings import Finding, Severity
-from dragoman.text.typography import allows_straight_quotes, marks_spaced_in, quotation_marks
+from dragoman.text.typography import (
+    allows_straight_quotes,
+    marks_spaced_in,
+    quotation_around,
+    quotation_marks,
+    typeset,
+    widened,
+)
 from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name, script_of
 
@@ -32,18 +39,18 @@ _ENDS = {
 }
 _END_OF = {mark: code for code, marks in _ENDS.items() for mark in marks}
 _TRAILER = regex.compile(r"""(?r)[\s\p{Pe}\p{Pi}\p{Pf}\p{Cf}\p{So}\ufe0f"'*_]*""")
+_TAKES_A_DOT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]")
 _ABBREVIATION = regex.compile(r"(?r)(?:\b\p{L}{1,4}|\b\d{1,2}|\p{L}\.\s?\p{L})\.")
 _SURE_ABBREVIATION = regex.compile(r"(?r)(?:\b\p{Lu}\p{Ll}{0,3}|\betc|\p{L}\.\p{L})\.")
 
 _SPACING = {
     "spacing.double": regex.compile(r"(?<=\S)[ \u00a0]{2,}(?=\S)"),
-    "spacing.surplus": regex.compile(
-        r"(?<=[\w)])[ \u00a0]+(?=[,.](?:\s|$))|(?<=\()[ \u00a0]+(?=\w)|(?<=\w)[ \u00a0]+(?=\))"
-    ),
+    "spacing.surplus": regex.compile(r"(?<=[\w)])[ \u00a0]+[,.](?=\s|$)|\([ \u00a0]+(?=\w)|(?<=\w)[ \u00a0]+\)"),
     "spacing.missing": regex.compile(r"(?<=\p{Ll}{2})[,;](?=\p{L}{2})|(?<=\p{Ll}{3})[.?!](?=\p{Lu}\p{Ll})"),
 }
 _SPACE_BEFORE_MARK = regex.compile(r"(?<=\w)[ \u00a0\u202f]+([:;!?])(?=\s|$)")
-_FRENCH_MARK = regex.compile(r"(?<=[\p{L})»]|\d(?!:\d)) ?([:;!?])(?=\s|$)|(?<=\S) ?(»)|(«)(?![\u00a0\u202f])")
+_FRENCH_MARK = regex.compile(r"(?<=[\p{L})»]|\d(?!:\d)) ?([:;!?])(?=\s|$)|(?<=\S) ?(»)|(«)(?![\u00a0\u202f]) ?")
+_STANDS_FOR_TAG = regex.compile("[\n\ufffc]")  # such characters are not in the target as it is stored
 _NARROW_MARK = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])(?:[,;]|[.?!](?![.\w])|[.?!](?=\p{Han}))")
 
 
@@ -74,7 +81,8 @@ def check_quotes(comparison: Comparison) -> Iterator[Finding]:
         allowed = "".join(pairs) + ('"' if allows_straight_quotes(target.language) else "")
         if foreign := next((mark for mark in marks if mark[0] not in allowed), None):
             message = Message("quotes.style", language=language_name(target.language), marks="…".join(pairs[0]))
-            yield Finding.of(message, Severity.NOTE, foreign.span())
+            span, right = _requoted(source, target, foreign, marks)
+            yield Finding.of(message, Severity.NOTE, span, suggestion=right)
 
 
 @reading_entities
@@ -82,7 +90,7 @@ def check_spacing(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     for code, pattern in _SPACING.items():
         if (found := pattern.search(target.prose)) and not pattern.search(source.prose):
-            yield Finding.of(Message(code), Severity.WARNING, found.span())
+            yield Finding.of(Message(code), Severity.WARNING, found.span(), suggestion=_respaced(code, found[0]))
     yield from _margins(source, target)
     if marks := marks_spaced_in(target.language):
         yield from _french_spaces(target, marks)
@@ -90,7 +98,7 @@ def check_spacing(comparison: Comparison) -> Iterator[Finding]:
         is_as_in_source = base_language(source.language) != "fr" and _SPACE_BEFORE_MARK.search(source.prose)
         if target.language != "br" and not is_as_in_source:
             message = Message("spacing.before-mark", language=language_name(target.language), mark=found[1])
-            yield Finding.of(message, Severity.WARNING, found.span(), about=found[1])
+            yield Finding.of(message, Severity.WARNING, found.span(), about=found[1], suggestion=found[1])
 
 
 @reading_entities
@@ -104,7 +112,11 @@ def check_punctuation(comparison: Comparison) -> Iterator[Finding]:
                 message = Message("punctuation.opening", closing=closing, opening=opening)
                 yield Finding.of(message, Severity.WARNING, found.span(), about=closing)
     elif language in ("ja", "zh") and (found := _NARROW_MARK.search(target.prose)):
-        yield Finding.of(Message("punctuation.width", mark=found[0]), Severity.NOTE, found.span(), about=found[0])
+        message, (start, end) = Message("punctuation.width", mark=found[0]), found.span()
+        wide = widened("", target.prose[start - 1 : end], language)[1:]
+        # A full-width mark has its own room after it.
+        span = start, end + target.prose.startswith(" ", end)
+        yield Finding.of(message, Severity.NOTE, span, about=found[0], suggestion=wide)
 
 
 def _brackets(prose: str) -> tuple[list[tuple[int, int]], list[int]]:
@@ -125,17 +137,43 @@ def _quotes(side: Side) -> list[regex.Match[str]]:
     return [mark for mark in marks if not _INCHES.match(side.prose, mark.start())] if len(marks) % 2 else marks
 
 
+def _requoted(
+    source: Side, target: Side, foreign: regex.Match[str], marks: list[regex.Match[str]]
+) -> tuple[tuple[int, int], str]:
+    """Return the quotation that has a foreign mark, with the right marks. Where that is unsure, return the mark."""
+    span = quotation_around(target.prose, foreign.start())
+    # A quotation within another takes single marks.
+    if span and not sum(mark.start() < span[0] for mark in marks) % 2:
+        quoted = target.text.plain[slice(*span)]
+        right = typeset(source.text.plain, quoted, target.language)
+        if (right[0], right[-1]) != (quoted[0], quoted[-1]) and not _STANDS_FOR_TAG.search(right):
+            return span, right
+    return foreign.span(), ""
+
+
+def _respaced(code: str, found: str) -> str:
+    if code == "spacing.double":
+        return "\u00a0" if "\u00a0" in found else " "
+    return f"{found} " if code == "spacing.missing" else found.strip()
+
+
 def _margins(source: Side, target: Side) -> Iterator[Finding]:
-    last = len(target.prose) - 1
+    """Compare the spaces at both ends. A span takes in the character beside them, as a suggestion cannot be empty."""
+    prose = target.prose
+    first, last = (0, len(prose) - len(prose.lstrip()) + 1), (len(prose.rstrip()) - 1, len(prose))
     margins = (
-        ("spacing.at-start", "spacing.missing-at-start", source.prose[:1], target.prose[:1], 0),
-        ("spacing.at-end", "spacing.missing-at-end", source.prose[-1:], target.prose[-1:], last),
+        ("spacing.at-start", "spacing.missing-at-start", source.prose[:1], prose[:1], first, " {}"),
+        ("spacing.at-end", "spacing.missing-at-end", source.prose[-1:], prose[-1:], last, "{} "),
     )
-    for surplus, missing, there, here, at in margins:
+    for surplus, missing, there, here, (start, end), spaced in margins:
         if here == " " and not there.isspace():
-            yield Finding.of(Message(surplus), Severity.WARNING, (at, at + 1))
+            code, right = surplus, prose[start:end].strip(" ")
         elif there == " " and not here.isspace() and script_of(target.language) not in ("Hans", "Hant", "Jpan"):
-            yield Finding.of(Message(missing), Severity.WARNING, (at, at + 1))
+            code, right = missing, spaced.format(here)
+        else:
+            continue
+        span, is_sure = (max(start, 0), min(end, len(prose))), prose.strip() and not _STANDS_FOR_TAG.search(right)
+        yield Finding.of(Message(code), Severity.WARNING, span, suggestion=right if is_sure else "")
 
 
 def _french_spaces(target: Side, marks: str) -> Iterator[Finding]:
@@ -144,7 +182,8 @@ def _french_spaces(target: Side, marks: str) -> Iterator[Finding]:
         if (mark := found[found.lastindex or 0]) in marks and mark not in seen:
             seen |= {"«", "»"} if mark in "«»" else {mark}
             message = Message("spacing.french.after" if mark == "«" else "spacing.french.before", mark=mark)
-            yield Finding.of(message, Severity.NOTE, found.span(), about=mark)
+            right = "«\u00a0" if mark == "«" else f"\u00a0{mark}"
+            yield Finding.of(message, Severity.NOTE, found.span(), about=mark, suggestion=right)
 
 
 def _ends(source: Side, target: Side) -> Iterator[Finding]:
@@ -165,7 +204,11 @@ def _ends(source: Side, target: Side) -> Iterator[Finding]:
         message = Message("punctuation.end.missing", wanted=Message(wanted))
     else:
         message = Message("punctuation.end.added", found=Message(found))
-    yield Finding.of(message, Severity.NOTE if is_slight else Severity.WARNING, (max(end - 1, 0), end))
+    # Other scripts have other full stops, and languages differ in which side of a closing quote it takes.
+    last = target.prose[end - 1 :]
+    lacks_stop = wanted == _STOP and _TAKES_A_DOT.fullmatch(last)
+    severity, span = Severity.NOTE if is_slight else Severity.WARNING, (max(end - 1, 0), end)
+    yield Finding.of(message, severity, span, suggestion=f"{last}." if lacks_stop else "")
 
 
 def _end(side: Side) -> tuple[str, int]:

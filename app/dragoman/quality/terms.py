@@ -32,7 +32,8 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         if replaced := terminology.find_replaced(hit, target):
             message = Message("terms.replaced", term=hit.source.wording, right=right, old=replaced[0].wording)
             used = replaced[1].start, replaced[1].end
-            yield Finding.of(message, Severity.WARNING, used, place, replaced[0].wording)
+            better = _in_place_of(replaced[0].wording, used, target, hit, source)
+            yield Finding.of(message, Severity.WARNING, used, place, replaced[0].wording, better)
         else:
             # A dismissal does not hold for another translation that the glossary asks for later.
             about = " ".join(
@@ -49,13 +50,31 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
             message = Message("terms.forbidden.instead", term=term.wording, right=source_hit.preferred.wording)
         else:
             message = Message("terms.forbidden", term=term.wording)
-        yield Finding.of(message, Severity.ERROR, (span.start, span.end), about=term.wording)
+        used, cause = (span.start, span.end), (source_hit.span.start, source_hit.span.end) if source_hit else None
+        better = _in_place_of(term.wording, used, target, source_hit, source) if source_hit else ""
+        yield Finding.of(message, Severity.ERROR, used, cause, term.wording, better)
 
 
 def check_patterns(comparison: Comparison) -> Iterator[Finding]:
     for pattern in comparison.patterns:
         if pattern.applies_to(comparison.target.language):
             yield from pattern.findings(comparison.source.text.plain, comparison.target.text.plain)
+
+
+def _in_place_of(wrong: str, span: tuple[int, int], target: str, hit: "TermHit", source: str) -> str:
+    """Return the preferred term, if it is the only one and neither side has its term inflected or in a compound."""
+    start, end = span
+    written, beside = target[start:end], target[start - 1 : start] + target[end : end + 1]
+    is_as_listed = written.casefold() == wrong.casefold() and beside.lower() == beside.upper()
+    is_source_as_listed = source[hit.span.start : hit.span.end].casefold() == hit.source.wording.casefold()
+    if not (hit.preferred and is_as_listed and is_source_as_listed) or hit.rivals:
+        return ""
+    right = hit.preferred.wording
+    if hit.preferred.minds_case:
+        return right
+    if written.isupper() and not wrong.isupper():
+        return right.upper()
+    return right[:1].upper() + right[1:] if written[0].isupper() and (wrong[0].islower() or not start) else right
 
 
 def _used_too_seldom(terminology: "Terminology", hits: list["TermHit"], target: str) -> Iterator[Finding]:

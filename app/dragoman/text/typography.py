@@ -36,6 +36,11 @@ def quotation_marks(language: str) -> list[str]:
     return _QUOTES_OF.get(language) or _QUOTES_OF.get(base_language(language), [])
 
 
+def quotation_around(prose: str, offset: int) -> tuple[int, int] | None:
+    """Return the span of the quotation, with its marks, that takes in an offset."""
+    return next((found.span() for found in _QUOTED.finditer(prose) if found.start() <= offset < found.end()), None)
+
+
 def allows_straight_quotes(language: str) -> bool:
     return base_language(language) in ("ar", "en", "hi", "ko", "nl", "th")
 
