@@ -37,6 +37,7 @@ UNTIMED = {
     "fix": "the LLM's own time, which benchmarks.fixing measures",
     "accept_proposal": "needs the LLM's answer, and is then one edit like apply_1",
     "reject_proposal": "needs the LLM's answer",
+    "save_findings": "runs every check first, as check_all does",
     "install_kit": "does nothing with a job's text",
 }
 # In the order of a working day. Plain names are rows of the table, and the others are methods of Day.
@@ -53,7 +54,7 @@ clear_filter select_down select_up select_all confirm_all undo
 show_matches show_terms show_findings show_comments show_marks show_history show_documents next_panel toggle_reading
 close_panel reset_panels larger_text smaller_text switch_theme switch_theme show_palette take_offer stop_jobs
 pretranslate draft_again analyse show_scorecard show_effort choose_flags check_all clear_filter extract_terms
-show_inconsistent_terms project_settings project_resources
+show_all_findings close_panel choose_checks show_inconsistent_terms project_settings project_resources
 show_memories show_glossaries show_models compare_engines align_documents show_backups show_doctor show_settings
 show_about show_shortcuts send_for_review save_for_review take_review deliver export add_reference save_references
 update_document add_files remove_document open_files open_folder close_project open_project close

@@ -1,7 +1,7 @@
 """Make or update a translation of the window, for Qt Linguist: python packaging/translations.py dragoman_de.ts
 
-Qt's lupdate finds the window's own texts. The catalogue's messages, and the names of the checks and of the MQM
-categories, are handed to it as a second source.
+Qt's lupdate finds the window's own texts. The catalogue's messages, the checks' names and summaries, and
+the names of the MQM categories are handed to it as a second source.
 """
 
 import subprocess
@@ -30,6 +30,7 @@ def update_translation(path: Path) -> None:
     # A comment that begins with #: is shown to the translator.
     calls = [f"#: {code}\nQT_TRANSLATE_NOOP({MESSAGES!r}, {template_of(code, Front.WINDOW)!r})\n" for code in codes]
     names = {check.name for check in CHECKS} | {name for each in CATEGORIES.values() for name in (each.name, str(each))}
+    names |= {check.summary for check in CHECKS}
     calls += [f"QT_TRANSLATE_NOOP({NAMES!r}, {name!r})\n" for name in sorted(names)]
     with TemporaryDirectory() as folder:
         messages = Path(folder, "messages.py")

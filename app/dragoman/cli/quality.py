@@ -15,6 +15,7 @@ from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns
 from dragoman.quality.checks import CheckScope, all_checks, plug_ins
 from dragoman.quality.findings import Severity
+from dragoman.quality.profiles import FIXED_CHECKS, CheckLevel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
@@ -51,6 +52,35 @@ def check(
     with_findings = sum(bool(segment.findings) for segment in segments)
     notify(f"{counted(len(segments), 'segment')} checked, {with_findings or 'none'} with findings")
     raise typer.Exit(0 if found.is_fit_to_deliver else 3)
+
+
+@app.command()
+def profile(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A project, which stands for its client if it has one.")],
+    settings: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[CHECK=LEVEL]...", help="A level is off, note, warning, error or default."),
+    ] = None,
+    client: Annotated[bool, typer.Option("--client", help="NAME is a client's.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Put all other checks back to their defaults.")] = False,
+) -> None:
+    """Show a client's profile of checks, or turn checks off and change their severity, as in: quotes=off."""
+    from dragoman.operations.quality import change_check_profile
+    from dragoman.projects.checks.profiles import read_profile
+
+    changes = dict(map(_check_and_level, settings or ()))
+    with job_context(writing=bool(changes or reset)) as context:
+        owner = name if client else find_project(context.library, name)
+        if changes or reset:
+            change_check_profile(context, owner, changes, reset=reset)
+        found = read_profile(context.library, owner)
+    listed = [
+        (it.name, "always on" if it.name in FIXED_CHECKS else found.levels.get(it.name, ""), it.summary)
+        for it in all_checks()
+    ]
+    print_table(("Check", "Level", "Finds"), listed)
+    whose = owner if isinstance(owner, str) else owner.client
+    notify(f"This holds for all projects of {whose}." if whose else "The project has no client, so this is its own.")
 
 
 @app.command("patterns")
@@ -130,6 +160,14 @@ def sample(name: Name, size: Annotated[int, typer.Option(min=1, help="How many i
         ids = quality.draw_sample(context, find_project(context.library, name), size)
     print(*ids, sep="\n")
     notify(f"Read closely, correct and confirm {counted(len(ids), 'segment')}: {some_ids(ids)}")
+
+
+def _check_and_level(setting: str) -> tuple[str, CheckLevel]:
+    check, _, level = setting.lower().partition("=")
+    try:
+        return check.strip(), CheckLevel(level.strip())
+    except ValueError as error:
+        raise typer.BadParameter(f"'{setting}' should be CHECK=LEVEL, with one of {', '.join(CheckLevel)}") from error
 
 
 def _percent(share: float | None) -> str:

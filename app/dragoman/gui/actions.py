@@ -151,6 +151,9 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [
             Action("check_all", tr("Check all segments"), "Ctrl+F7", "clipboard-check-outline"),
+            Action("show_all_findings", tr("All findings"), "Shift+F7", "format-list-checks"),
+            Action("save_findings", tr("Save a report of the findings…")),
+            Action("choose_checks", tr("Checks for this client…")),
             Action("show_inconsistent_terms", tr("Terms translated in more than one way…"), icon="call-split"),
             Action("choose_flags", tr("Risk flags…"), icon="flag-outline"),
         ],

@@ -31,7 +31,7 @@ def tr(template: str, /, **values: object) -> str:
 
 
 def tr_name(name: str) -> str:
-    """Return the name of a check or of an MQM category in the user's language."""
+    """Return a check's name or summary, or the name of an MQM category, in the user's language."""
     return _translated(NAMES, name)
 
 

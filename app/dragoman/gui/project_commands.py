@@ -83,6 +83,7 @@ class ProjectCommands:
             analyse=self.analyse,
             check_all=self.check_all,
             show_inconsistent_terms=self.show_inconsistent_terms,
+            choose_checks=self.choose_checks,
             choose_flags=self.choose_flags,
             show_scorecard=self.show_scorecard,
             show_effort=self.show_effort,
@@ -233,6 +234,11 @@ class ProjectCommands:
         from dragoman.gui.dialogs.inconsistencies import InconsistenciesDialog
 
         InconsistenciesDialog(self._parent, self._background, self._session, self._grid).open()
+
+    def choose_checks(self) -> None:
+        from dragoman.gui.dialogs.check_profile import CheckProfileDialog
+
+        CheckProfileDialog(self._parent, self._session).open()
 
     def choose_flags(self) -> None:
         from dragoman.gui.dialogs.flags import FlagsDialog

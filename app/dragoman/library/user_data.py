@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from dragoman.library.database import Library
 from dragoman.library.file import FILE_NAME
+from dragoman.library.names import tidy_name
 from dragoman.library.preferences import or_default, read_settings
 from dragoman.library.user_data_table import is_in_settings, read_value, write_value
 from dragoman_models.folders import home_folder
@@ -46,12 +47,18 @@ PATTERNS = UserData("patterns", list[dict[str, Any]]())  # the user's own checks
 REVIEWS = UserData("reviews", dict[str, Any]())  # for each scorer and languages: the sampled drafts that were read
 RATES = UserData("rates", dict[str, float]())  # by match band
 PRICE = UserData("price", "")  # of a new word, as it was typed
+# A level for each check. A project with no client has its own, and a client's is `check_profile_of`.
+CHECK_PROFILE = UserData("check profile", dict[str, str]())
 
 # These belong to a project, and go with it.
 PASS_MARK = UserData("pass mark", 99.0)  # ten penalty points in a thousand words
 SAMPLE = UserData("sample", dict[str, float]())  # for each scorer: the risks of the sampled segments, by their ids
 PROJECT_FOLDER = UserData("project folders", "")
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
+
+
+def check_profile_of(client: str) -> UserData[dict[str, str]]:
+    return CHECK_PROFILE.of(tidy_name(client).casefold())
 
 
 def _read(name: str, project_uid: str | None) -> object:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import EngineChoice, Job, Policy
+from dragoman.projects.checks.listing import WantedFindings
 from dragoman.projects.delivery import problems
 from dragoman.projects.delivery.exporting import Exported, export_project
 from dragoman.projects.documents import ProjectDocument
@@ -83,6 +84,19 @@ def check_project(
 ) -> problems.Problems:
     """Run every check on the project or on one document. `rescore` also replaces the risks that are known."""
     return problems.problems(context.library, project, document_id, context.progress, context.notify, rescore=rescore)
+
+
+def report_findings(
+    context: JobContext, project: Project, path: Path, wanted: WantedFindings, *, replace: bool = False
+) -> problems.Problems:
+    """Run every check, so that the report is of the text as it is now, and save the findings as a page or workbook."""
+    from dragoman.projects.reports.findings import findings_report
+    from dragoman.projects.reports.tables import save_report
+
+    found = check_project(context, project, wanted.document_id)
+    context.progress(Message("operations.writing-report"), 0, 0)
+    save_report(findings_report(context.library, project, wanted, found.unwritable), path, replace=replace)
+    return found
 
 
 def export(

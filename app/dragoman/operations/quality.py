@@ -3,6 +3,7 @@
 The quick steps are functions of `dragoman.quality`: see its modules `patterns`, `flagging` and `spelling`.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,10 +12,12 @@ from dragoman.operations.context import JobContext
 
 if TYPE_CHECKING:
     from dragoman.projects.changes import Changed
+    from dragoman.projects.checks.profiles import ProfileOwner
     from dragoman.projects.checks.sampling import Calibration, ReadingCost
     from dragoman.projects.project import Project
     from dragoman.quality.dictionaries import Dictionary
     from dragoman.quality.dictionary_downloads import Download
+    from dragoman.quality.profiles import CheckLevel, CheckProfile
 
 _SHARES_OFFERED = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
 
@@ -51,6 +54,15 @@ def draw_sample(context: JobContext, project: "Project", size: int = 50) -> list
     from dragoman.projects.checks import sampling
 
     return sampling.draw_sample(context.library, project, size)
+
+
+def change_check_profile(
+    context: JobContext, owner: "ProfileOwner", changes: "Mapping[str, CheckLevel]", *, reset: bool = False
+) -> "CheckProfile":
+    """Turn checks off or change their severity, for a client or a project with none, and flag its segments anew."""
+    from dragoman.projects.checks import profiles
+
+    return profiles.change_profile(context.library, owner, changes, reset=reset)
 
 
 def install_dictionary(context: JobContext, download: "Download") -> "Dictionary":

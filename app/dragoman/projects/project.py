@@ -16,6 +16,7 @@ from dragoman.library.user_data import PROJECT_FOLDER
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
+from dragoman.projects.checks.counts import recount
 from dragoman_messages.errors import DragomanError
 
 
@@ -82,6 +83,7 @@ def save_project(library: Library, project: Project) -> Changed:
         update(library, "projects", project.id, {**values, "instructions": project.instructions})
         if client != stored.client:
             owners.hand_over(library, project.id)
+            recount(library, project.id)  # by the new client's profile of checks
         record_policy(library, project.id, project.job.policy)
         return log_change(library, project.id, layout=True)
 

@@ -13,7 +13,8 @@ from dragoman.library.database import Library, open_backup, release_space
 from dragoman.library.file import explaining_errors
 from dragoman.library.names import same_name
 from dragoman.library.rows import delete
-from dragoman.library.user_data_table import forget_reviews
+from dragoman.library.user_data import check_profile_of
+from dragoman.library.user_data_table import forget_reviews, read_value, write_value
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_memory_indexes, discard_references
 from dragoman.memory.store import delete_memory
@@ -134,7 +135,7 @@ def plan_client_purge(library: Library, client: str) -> PurgePlan:
     plan = _plan(
         library, known, client, [each for each in known.projects if each.client and same_name(each.client, client)]
     )
-    if not (plan.projects or plan.resources):
+    if not (plan.projects or plan.resources or _has_profile(library, client)):
         raise DragomanError("projects.no-such-client", client=client)
     return plan
 
@@ -175,14 +176,22 @@ def _plan(library: Library, known: Inventory, client: str, projects: Collection[
     )
 
 
+def _has_profile(library: Library, client: str) -> bool:
+    """Tell whether the library or a backup holds a client's profile of checks, which has the client's name."""
+    return bool(client and library.version >= 3 and read_value(library.connection, check_profile_of(client).name, None))
+
+
 def _erase(library: Library, plan: PurgePlan) -> None:
     """Erase from the library or a backup, in any format. A file that holds nothing of it is not written to."""
     held = inventory_of(library)
     ids = [project.id for project in held.projects if project.uid in plan.uids]
     resources = list(filter(plan.takes, held.resources))
-    if not (ids or resources):
+    has_profile = _has_profile(library, plan.client)
+    if not (ids or resources or has_profile):
         return
     with library.transaction() as connection:
+        if has_profile:
+            write_value(connection, check_profile_of(plan.client).name, None, None)
         for project_id in ids:
             forget_project(library, project_id)
         for resource in resources:

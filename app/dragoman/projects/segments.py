@@ -4,9 +4,9 @@ import hashlib
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from dragoman.formats.units import Origin, Status
@@ -15,6 +15,7 @@ from dragoman.library.rows import named_tuples, unpack_message
 from dragoman.pipeline.job import PreviousSegment, Segment, segment_record
 from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity
+from dragoman.quality.profiles import CheckProfile, profile_of
 from dragoman.quality.verdict import Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
@@ -51,8 +52,9 @@ class Row:
     checked: bool  # whether risk, flagged and findings are known for this target
     risk: float | None
     flagged: bool
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...]  # these two are as the client's profile shows them
     dismissed: tuple[Finding, ...]
+    stored_findings: tuple[Finding, ...]  # all, as the checks gave them
     comments: int
     notes: tuple[str, ...]  # the file's
     key: str
@@ -79,8 +81,8 @@ class Row:
 
     @property
     def verdict(self) -> Verdict:
-        """The stored risk and findings of this target, the dismissed ones included."""
-        return Verdict((*self.findings, *self.dismissed), self.risk)
+        """The stored risk and findings of this target, before any dismissal or profile."""
+        return Verdict(self.stored_findings, self.risk)
 
     def as_checked(self) -> "Row":
         """Return the row as a check lists it. An empty segment, for which nothing is stored, gets that finding."""
@@ -133,9 +135,10 @@ CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
 
 def rows(library: Library, ids: Sequence[int]) -> Iterator[Row]:
     """Yield these segments in the order of the ids, less any that have gone meanwhile."""
+    profiles = cache(partial(profile_of, library))
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         wanted = json.dumps(list(ids[start : start + _ROWS_AT_ONCE]))
-        yield from map(_row, named_tuples(library.connection.execute(_ROWS, (wanted,))))
+        yield from (_row(each, profiles) for each in named_tuples(library.connection.execute(_ROWS, (wanted,))))
 
 
 def row(library: Library, segment_id: int) -> Row:
@@ -218,7 +221,7 @@ def pack_findings(findings: Iterable[Finding]) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
-def _unpack_findings(packed: str) -> Iterator[Finding]:
+def unpack_findings(packed: str) -> Iterator[Finding]:
     for code, severity, message, in_target, in_source, *rest in json.loads(packed):
         spans = in_target and tuple(in_target), in_source and tuple(in_source)
         yield Finding(code, _SEVERITIES[severity], from_json(message), *spans, *rest)
@@ -242,15 +245,16 @@ def _repeat_reason() -> Message:
     return Message("projects.repeats-confirmed")
 
 
-def _row(stored: Any) -> Row:
+def _row(stored: Any, profiles: Callable[[int], CheckProfile]) -> Row:
     source = unpack_text(stored.source, stored.source_tags)
     target = unpack_text(stored.target, stored.target_tags)
     follows, checked = stored.follows, bool(stored.is_checked)
     findings: list[Finding] = []
     dismissed: list[Finding] = []
-    if checked and stored.findings != "[]":
+    found = tuple(unpack_findings(stored.findings)) if checked and stored.findings != "[]" else ()
+    if found:
         keys = json.loads(stored.dismissed) if stored.dismissed != "[]" else ()
-        for finding in _unpack_findings(stored.findings):
+        for finding in profiles(stored.project_id).applied(found):
             (dismissed if keys and finding.key in keys else findings).append(finding)
     if follows and target.tags:
         target = relabelled(target, source)
@@ -262,7 +266,7 @@ def _row(stored: Any) -> Row:
         stored.id, stored.project_id, stored.document_id, stored.unit, Span(stored.span_start, stored.span_end),
         source, target, _STATUSES[stored.status], _STATUSES.get(stored.unlocked_status), _ORIGINS[stored.origin],
         stored.match, reason, checked, stored.risk if checked else None, checked and bool(stored.flagged),
-        tuple(findings), tuple(dismissed), stored.comments, notes, stored.key, stored.max_length, stored.words,
+        tuple(findings), tuple(dismissed), found, stored.comments, notes, stored.key, stored.max_length, stored.words,
         stored.repeat, bool(stored.repeated), bool(stored.exception), bool(stored.touched), stored.author,
         stored.edited, stored.revision, marks, stored.offered,
     )  # fmt: skip

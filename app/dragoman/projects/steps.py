@@ -15,6 +15,7 @@ from dragoman.library.rows import delete, insert, named_rows, pack_message, read
 from dragoman.memory.entries import to_json
 from dragoman.projects import memory_sync, repeats, substituted_drafts
 from dragoman.projects.changes import Changed, log_change, revision_of
+from dragoman.projects.checks.counts import recount
 from dragoman.projects.history import record_history
 from dragoman.projects.offers import OfferedText, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest, row
@@ -317,6 +318,7 @@ def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
         memory_sync.withdraw_from_memory(library, project_id, withdrawn)
         memory_sync.give_to_memory(library, project_id, restored)
         memory_sync.follow_versions(library, project_id, hidden, shown)
+        recount(library, project_id, segments)  # the client's profile may have changed since the rows were kept
         update(library, "steps", step_id, {"state": "done" if undone else "undone", "typed_in": None})
         return log_change(library, project_id, segments, repeats, layout=bool(found["layout"]))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.options import ENGINE, PRESET, AsJson, Force, ModelOption
+from dragoman.cli.options import ENGINE, PRESET, AsJson, Force, ModelOption, check_output
 from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, some_ids
 from dragoman.formats.units import Origin
@@ -61,16 +61,33 @@ def translate(
 
 
 @app.command()
-def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> None:
+def check(
+    name: Name,
+    document: OneDocument = None,
+    as_json: AsJson = False,
+    report: Annotated[
+        Path | None, typer.Option("-o", "--report", metavar="FILE.xlsx|FILE.html", help="Save all findings.")
+    ] = None,
+    force: Force = False,
+) -> None:
     """Run every check, and list the segments that are left to look at.
 
     Exits 3 if any are empty, pseudo-text or in error.
     """
     from dragoman.operations import delivery
     from dragoman.projects.checks.checking import to_look_at
+    from dragoman.projects.checks.listing import WantedFindings
+    from dragoman.projects.reports.tables import SUFFIXES
 
+    check_output(report, SUFFIXES, force, option="--report")
     with project_job(name) as (context, project):
-        found = delivery.check_project(context, project, document_id(context.library, project, document))
+        chosen = document_id(context.library, project, document)
+        if report:
+            found = delivery.report_findings(
+                context, project, report, WantedFindings(document_id=chosen), replace=force
+            )
+        else:
+            found = delivery.check_project(context, project, chosen)
     with opened(name, writing=False) as (library, project):
         left = set(found.ids)
         in_reading_order = [each for each in segment_ids(library, project.id) if each in left]

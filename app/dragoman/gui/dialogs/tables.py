@@ -1,6 +1,7 @@
 """Tables of plain text, whose rows are read only when they come into view."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
@@ -101,7 +102,22 @@ class ReadOnlyTable(QTableView):
         """Show the rows with these ids, keeping the current row and the scroll position."""
         at, scrolled, self.when_empty = self.currentIndex().row(), self.verticalScrollBar().value(), when_empty
         self._rows.fill(ids, load)
-        self.selectRow(min(max(at, 0), len(ids) - 1))
+        if ids:
+            self.select_rows([min(max(at, 0), len(ids) - 1)])
+        self.verticalScrollBar().setValue(scrolled)
+
+    def select_rows(self, places: Sequence[int]) -> None:
+        """Select the rows at these places, which are in order, and make the first current without scrolling to it.
+
+        Qt's own selectRow would extend or toggle the selection if the user happened to hold Shift or Ctrl.
+        """
+        selection, index, flags = QItemSelection(), self._rows.index, QItemSelectionModel.SelectionFlag
+        for _, run in groupby(enumerate(places), lambda each: each[1] - each[0]):
+            adjacent = [place for _, place in run]
+            selection.select(index(adjacent[0], 0), index(adjacent[-1], len(self._widths) - 1))
+        scrolled = self.verticalScrollBar().value()
+        self.selectionModel().setCurrentIndex(index(places[0], 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
         self.verticalScrollBar().setValue(scrolled)
 
     def fill_with(self, rows: Sequence[Cells], when_empty: str = "") -> None:

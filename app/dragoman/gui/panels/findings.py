@@ -115,11 +115,10 @@ class FindingsPanel(QWidget):
         if not (finding.suggestion and finding.target_span):
             return Card(lines, badge=SEVERITIES[finding.severity])
         (start, end), plain = finding.target_span, segment.target.plain
-        before, after = _WORD_BEFORE.search(plain, 0, start), _WORD_AFTER.match(plain, end)
-        assert before and after
-        added = Highlight(len(before[0]), len(before[0]) + len(finding.suggestion), Look.ADDED)
+        before, after = _WORD_BEFORE.findall(plain, 0, start)[0], _WORD_AFTER.findall(plain, end)[0]
+        added = Highlight(len(before), len(before) + len(finding.suggestion), Look.ADDED)
         language = self._session.project.job.target_language
-        lines.append(Line(Text(before[0] + finding.suggestion + after[0]), language, (added,)))
+        lines.append(Line(Text(before + finding.suggestion + after), language, (added,)))
         key = self._keymap.key("apply_correction")
         return Card(lines, key and tr("{key} corrects it", key=key), SEVERITIES[finding.severity])
 

@@ -8,6 +8,7 @@ from dragoman.gui.background.services import Services
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
+from dragoman.gui.panels.all_findings import AllFindingsPanel
 from dragoman.gui.panels.concordance import ConcordancePanel
 from dragoman.gui.panels.docks import Docks, PanelPlace, raise_panel
 from dragoman.gui.panels.documents import DocumentsPanel
@@ -20,6 +21,7 @@ from dragoman.gui.panels.terms import TermsPanel
 from dragoman.library import preferences
 from dragoman.operations.editor.answers import SegmentLookup
 from dragoman.operations.editor.lookups import LookupService
+from dragoman.quality.findings import Finding
 
 
 class Panels:
@@ -39,6 +41,8 @@ class Panels:
         self.documents = add(DocumentsPanel(grid, keymap), "Documents", tr("Documents"), middle)
         self.concordance = add(ConcordancePanel(grid, self._lookups, keymap), "Concordance", tr("Concordance"), under)
         self.reading = add(ReadingPanel(grid, keymap), "Reading view", tr("Reading view"), under)
+        self.all_findings = add(AllFindingsPanel(grid, keymap), "All findings", tr("All findings"), under)
+        self.all_findings.finding_chosen.connect(self._show_finding)
         keymap.handle(ActionScope.SEGMENT, comment=partial(raise_panel, self.comments))
 
     def look_up(self) -> None:
@@ -51,6 +55,10 @@ class Panels:
         self.look_up()
         self.matches.forget()
         self.terms.fill([])
+
+    def _show_finding(self, finding: Finding) -> None:
+        raise_panel(self.findings, focus=False)
+        self.findings.choose(finding)
 
     def _show_found(self, found: SegmentLookup) -> None:
         if self._grid.is_current(found.segment_id):

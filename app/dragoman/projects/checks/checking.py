@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 from dragoman.library.database import Library
 from dragoman.library.rows import update
 from dragoman.projects.changes import Changed, log_change, revision_of
+from dragoman.projects.checks.counts import count_columns
+from dragoman.projects.edits.editing import edit_in_batches
 from dragoman.projects.filtering import document_ids
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, open_terminology
-from dragoman.projects.segments import Row, digest, pack_findings, rows, select_in_project
-from dragoman.projects.steps import segment_step
-from dragoman.quality.checks import all_checks, check_of, is_dismissable, is_flagging
+from dragoman.projects.segments import Row, digest, pack_findings, row, rows, select_in_project
+from dragoman.projects.steps import Step
+from dragoman.quality.checks import all_checks, check_of, is_dismissable
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.profiles import CheckProfile, profile_of
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
@@ -36,37 +39,53 @@ def record_verdicts(library: Library, project_id: int, verdicts: Iterable[tuple[
         return Changed(revision_of(library, project_id))
     recorded = []
     with library.transaction(background=True) as connection:
+        profile = profile_of(library, project_id)
         for segment, verdict in new:
             query = "SELECT dismissed FROM shown_segments WHERE id = ? AND digest = ? AND repeat = ?"
             if found := connection.execute(query, (segment.id, digest(segment.target), segment.repeat)).fetchone():
-                update(library, "segments", segment.id, verdict_columns(segment.target, verdict, found[0]))
+                update(library, "segments", segment.id, verdict_columns(segment.target, verdict, found[0], profile))
                 recorded.append(segment.id)
         return log_change(library, project_id, recorded) if recorded else Changed(revision_of(library, project_id))
 
 
-def verdict_columns(target: Text, verdict: Verdict, dismissed: str) -> dict[str, object]:
+def verdict_columns(target: Text, verdict: Verdict, dismissed: str, profile: CheckProfile) -> dict[str, object]:
     """Return the columns of `segments` that hold a verdict. `dismissed` is that column as it stands."""
     return {
         "checked": digest(target),
         "risk": verdict.risk,
         "findings": pack_findings(verdict.findings),
-        **_counts(verdict.findings, json.loads(dismissed)),
+        **count_columns(verdict.findings, json.loads(dismissed), profile),
     }
 
 
 def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool = False) -> Changed:
     """Dismiss a finding through all later edits and checks, wherever in the target it moves. `again` restores it."""
-    if not again and not is_dismissable(finding):
+    return dismiss_findings(library, row(library, segment_id).project_id, [(segment_id, finding)], again=again)
+
+
+def dismiss_findings(
+    library: Library, project_id: int, chosen: Sequence[tuple[int, Finding]], *, again: bool = False
+) -> Changed:
+    """Dismiss findings, each given with its segment's id, as one step. Those that cannot be dismissed stay."""
+    keys: dict[int, dict[tuple[str, ...], list[str]]] = defaultdict(dict)
+    for segment_id, finding in chosen:
+        if again or is_dismissable(finding):
+            keys[segment_id][tuple(finding.key)] = finding.key
+    if chosen and not keys:
         raise DragomanError("projects.undismissable")
+
+    def act(edit: Step, batch: list[Row]) -> None:
+        profile, query = profile_of(library, project_id), "SELECT dismissed FROM segments WHERE id = ?"
+        for segment in batch:
+            (packed,) = library.connection.execute(query, (segment.id,)).fetchone()
+            dismissed = [other for other in json.loads(packed) if tuple(other) not in keys[segment.id]]
+            if not again:
+                dismissed += keys[segment.id].values()
+            counts = count_columns(segment.verdict.findings, dismissed, profile)
+            edit.update("segments", segment.id, dismissed=json.dumps(dismissed, ensure_ascii=False), **counts)
+
     label = Message("projects.step.restore-finding" if again else "projects.step.dismiss-finding")
-    with segment_step(library, segment_id, label) as (edit, segment):
-        (packed,) = library.connection.execute("SELECT dismissed FROM segments WHERE id = ?", (segment_id,)).fetchone()
-        keys = [other for other in json.loads(packed) if other != finding.key]
-        if not again:
-            keys.append(finding.key)
-        counts = _counts(segment.verdict.findings, keys)
-        edit.update("segments", segment_id, dismissed=json.dumps(keys, ensure_ascii=False), **counts)
-    return edit.changed
+    return edit_in_batches(library, project_id, list(keys), label, act)
 
 
 def check_segments(
@@ -163,13 +182,3 @@ def _is_stored(segment: Row, verdict: Verdict) -> bool:
     return (
         segment.checked and verdict.risk == segment.risk and coded(verdict.findings) == coded(segment.verdict.findings)
     )
-
-
-def _counts(findings: Sequence[Finding], dismissed: Sequence[list[str]]) -> dict[str, int]:
-    standing = [finding for finding in findings if finding.key not in dismissed]
-    severities = [finding.severity for finding in standing]
-    return {
-        "errors": severities.count(Severity.ERROR),
-        "warnings": severities.count(Severity.WARNING),
-        "risky": any(is_flagging(finding) and not finding.is_error for finding in standing),
-    }

@@ -19,6 +19,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman.projects.steps import target_columns
+from dragoman.quality.profiles import profile_of
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.message import Message
@@ -167,7 +168,7 @@ def _draft(
 def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]], drafted: Drafted) -> None:
     saved = []
     with library.transaction(background=True) as connection:
-        revision = revision_of(library, project.id) + 1
+        revision, profile = revision_of(library, project.id) + 1, profile_of(library, project.id)
         for row, draft in drafts:
             query = "SELECT dismissed FROM segments WHERE id = ? AND revision = ?"
             unchanged = connection.execute(query, (row.id, row.revision)).fetchone()
@@ -181,16 +182,21 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
                 if row.target.is_blank or _is_trial(row.origin, row.reason):
                     drafted.origins[Origin.NONE] += 1
                 continue
-            _store(library, row.id, draft, draft.target, revision, dismissed=unchanged[0])
+            checked = verdict_columns(draft.target, draft.verdict, unchanged[0], profile)
+            # The client's profile decides whether it is flagged, and so whether a context match is confirmed.
+            shown = replace(draft, verdict=replace(draft.verdict, findings=profile.applied(draft.findings)))
+            _store(library, row.id, shown, draft.target, revision, checked)
             saved.append(row.id)
             drafted.origins[draft.origin] += 1
-            drafted.flagged += draft.flagged
+            drafted.flagged += shown.flagged
         if saved:
             log_change(library, project.id, saved)
 
 
-def _store(library: Library, segment_id: int, draft: Draft, target: Text, revision: int, dismissed: str) -> None:
-    columns = target_columns(target) | verdict_columns(target, draft.verdict, dismissed)
+def _store(
+    library: Library, segment_id: int, draft: Draft, target: Text, revision: int, checked: dict[str, object]
+) -> None:
+    columns = target_columns(target) | checked
     if _is_trial(draft.origin, draft.reason):
         columns["checked"] = None
     columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match}

@@ -82,7 +82,7 @@ def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, r
         confirm_rows(edit, [it for it in batch if it.status is not Status.LOCKED and not it.target.is_blank], status)
 
     label = Message("projects.step.mark-reviewed" if reviewed else "projects.step.confirm")
-    return _edit_in_batches(library, project_id, ids, label, act)
+    return edit_in_batches(library, project_id, ids, label, act)
 
 
 def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:
@@ -179,7 +179,7 @@ def edit_each(
         for segment in batch:
             act(edit, segment)
 
-    return _edit_in_batches(library, project_id, ids, label, act_on_all)
+    return edit_in_batches(library, project_id, ids, label, act_on_all)
 
 
 def _propagate(edit: Step, segment: Row) -> None:
@@ -200,7 +200,7 @@ def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
         edit.leave_to_repeats(segment.repeat)
 
 
-def _edit_in_batches(
+def edit_in_batches(
     library: Library, project_id: int, ids: Sequence[int], label: Message, act: Callable[[Step, list[Row]], None]
 ) -> Changed:
     """Call `act` on the segments batch by batch, so that typing in a window can be saved in between.
