@@ -30,7 +30,8 @@ GUIDE_KEYS = {
     "F5": "pretranslate", "Ctrl+.": "stop_jobs", "Ctrl+F7": "check_all", "Ctrl+D": "dismiss_finding",
     "F2": "fix", "Shift+F2": "rewrite", "Alt+Y": "accept_proposal", "Alt+N": "reject_proposal",
     "F7": "correct_spelling", "Ctrl+E": "deliver", "Ctrl+R": "toggle_reading",
-    "F1": "show_shortcuts", "Ctrl+Shift+P": "show_palette",
+    "F1": "show_shortcuts", "Ctrl+Shift+P": "show_palette", "Alt+C": "apply_correction",
+    "Shift+F7": "show_all_findings",
 }  # fmt: skip
 
 

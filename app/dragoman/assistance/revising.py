@@ -85,7 +85,8 @@ class Reviser:
             return Message("assistance.translation-withheld")
         follows_instructions = Task.FIX in self._tasks
         old = yield from checker.scored(checker.checked(checker.subject.target))
-        if self._models.withholds_terms and fault.check == "terms" and fault not in old.findings:
+        is_seen = any(found.key == fault.key for found in old.findings)
+        if self._models.withholds_terms and fault.check == "terms" and not is_seen:
             return Message("assistance.term-withheld")
         steps = yield from Fixer(self._models, self._llm, follows_instructions, checker).steps(old, fault)
         if not steps or not (new := steps[-1].version).may_replace(old):

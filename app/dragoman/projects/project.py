@@ -16,7 +16,6 @@ from dragoman.library.user_data import PROJECT_FOLDER
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.checks.counts import recount
 from dragoman_messages.errors import DragomanError
 
 
@@ -73,6 +72,8 @@ def find_project(library: Library, name: str) -> Project:
 
 def save_project(library: Library, project: Project) -> Changed:
     """Store a project's name, client, job and instructions. The languages are settled once it has documents."""
+    from dragoman.projects.checks.counts import recount  # listing projects does without the segments' modules
+
     with library.transaction() as connection:
         stored = get_project(library, project.id)
         has_documents = connection.execute("SELECT 1 FROM documents WHERE project_id = ?", (project.id,)).fetchone()

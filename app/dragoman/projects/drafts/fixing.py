@@ -53,7 +53,10 @@ def translation_to_change(segment: Row) -> "TranslationToChange":
 
     if not editable(segment).target.plain.strip():
         raise DragomanError("projects.no-translation-yet")
-    return TranslationToChange(segment.source, segment.target, segment.max_length, segment.key, segment.dismissed)
+    # What the client's profile turns off counts as dismissed, or the LLM would go on to fix that too.
+    standing = [finding.key for finding in segment.findings]
+    dismissed = tuple(finding for finding in segment.stored_findings if finding.key not in standing)
+    return TranslationToChange(segment.source, segment.target, segment.max_length, segment.key, dismissed)
 
 
 def is_as_it_was(then: Row, now: Row) -> bool:
