@@ -83,6 +83,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("comment", tr("Comment…"), "Ctrl+M", "comment-text-outline"),
             Action("mark_error", tr("Mark an error…"), "Ctrl+Shift+M", "marker"),
             Action("show_prompt", tr("Show the prompt that was used")),
+            Action("apply_correction", tr("Apply a finding's correction"), "Alt+C"),
             Action("dismiss_finding", tr("Dismiss the first finding"), "Ctrl+D"),
         ],
         [
@@ -150,6 +151,9 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [
             Action("check_all", tr("Check all segments"), "Ctrl+F7", "clipboard-check-outline"),
+            Action("show_all_findings", tr("All findings"), "Shift+F7", "format-list-checks"),
+            Action("save_findings", tr("Save a report of the findings…")),
+            Action("choose_checks", tr("Checks for this client…")),
             Action("show_inconsistent_terms", tr("Terms translated in more than one way…"), icon="call-split"),
             Action("choose_flags", tr("Risk flags…"), icon="flag-outline"),
         ],

@@ -72,6 +72,8 @@ def find_project(library: Library, name: str) -> Project:
 
 def save_project(library: Library, project: Project) -> Changed:
     """Store a project's name, client, job and instructions. The languages are settled once it has documents."""
+    from dragoman.projects.checks.counts import recount  # listing projects does without the segments' modules
+
     with library.transaction() as connection:
         stored = get_project(library, project.id)
         has_documents = connection.execute("SELECT 1 FROM documents WHERE project_id = ?", (project.id,)).fetchone()
@@ -82,6 +84,7 @@ def save_project(library: Library, project: Project) -> Changed:
         update(library, "projects", project.id, {**values, "instructions": project.instructions})
         if client != stored.client:
             owners.hand_over(library, project.id)
+            recount(library, project.id)  # by the new client's profile of checks
         record_policy(library, project.id, project.job.policy)
         return log_change(library, project.id, layout=True)
 
