@@ -103,6 +103,8 @@ CHECKS = (
           is_fixable=False),
     Check("file", "It does not fit its place in the file, or would break the file.", scope=CheckScope.JOB,
           undismissable=("file.unwritten",), is_fixable=False),
+    Check("meaning", "Something is left out, added, negated, exchanged or put for its opposite.",
+          scope=CheckScope.MODEL, warnings_flag=True),
     Check("risk", "The scorer doubts the translation.", scope=CheckScope.MODEL, warnings_flag=True),
     Check("match", "The draft may not have adapted a match.", scope=CheckScope.MODEL, warnings_flag=True),
     Check("memory", "The memory's translation is in doubt.", scope=CheckScope.MODEL, is_fixable=False),

@@ -46,6 +46,7 @@ GRAMMAR_WORDS = (AUXILIARIES | DETERMINERS).union(
     "upon via with within without and but or if when where while which who how than then not also always never only "
     "be been being i we you he she it they me us him them".split()
 )
+LONGEST_PHRASE = 3  # words
 _UNITS = (
     ("duration", "second minute hour day week month year"),
     ("length", "millimeter centimeter meter kilometer"),
@@ -60,6 +61,13 @@ _NUMBERS = (*range(1, 21), *range(30, 100, 10))
 def confusable_with(word: str, language: str) -> dict[str, Relation]:
     """Return what may wrongly stand for a word or a short phrase, in its own language."""
     return _lexicon(base_language(language)).get(word.lower(), {})
+
+
+def without_negation(word: str) -> str | None:
+    """Return what is left of an English word in small letters without its negation, or None if it has none."""
+    word = word.replace("’", "'")
+    known = dict.fromkeys(("not", "never", "no", "non"), "") | {"can't": "can", "cannot": "can", "won't": "will"}
+    return known.get(word, word[:-3] if word.endswith("n't") else None)
 
 
 @cache

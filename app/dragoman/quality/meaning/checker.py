@@ -1,0 +1,171 @@
+"""The check of meaning: it asks the two models about many pairs at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.quality.findings import Finding
+from dragoman.quality.meaning.evidence import SURPRISING, Evidence, evidence_of, surprise_of
+from dragoman.quality.meaning.guessing import guesses
+from dragoman.quality.meaning.rewording import Guess, Rewording
+from dragoman.quality.meaning.trials import Trial
+from dragoman.quality.meaning.weights import weights
+from dragoman.text.stretches import Stretch
+from dragoman.text.words import find_words
+from dragoman_engines.contract import Priority, Reading, Request
+
+if TYPE_CHECKING:
+    from dragoman_engines.nmt.engine import NmtEngine
+
+_MOST_CONFUSIONS = 4  # those that the encoder likes best, as it is ten times as quick as the NMT model
+_MOST_FINDINGS = 2
+
+
+class Passage(NamedTuple):
+    """A source and its translation, each with some words and no more than a few sentences."""
+
+    source: str
+    target: str
+    approved: Sequence[tuple[Stretch, Stretch]] = ()  # the places of glossary terms, and of their right translations
+
+
+class Meaning(NamedTuple):
+    """What the check says about a passage."""
+
+    findings: tuple[Finding, ...]
+    probability: float  # of its likeliest fault
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class MeaningChecker:
+    languages: tuple[str, str]
+    aligner: Aligner
+    engine: "NmtEngine"
+    priority: Priority = Priority.BATCH
+
+    def check(self, passages: Sequence[Passage]) -> list[Meaning]:
+        evidence = self.evidence(passages)
+        meanings, chosen = [], []
+        for passage, known, trials in zip(passages, evidence, self.trials(evidence), strict=True):
+            likeliest = sorted(trials, key=lambda trial: -trial.probability)
+            likeliest = [trial for trial in likeliest if not _doubts_a_term(trial, passage.approved)]
+            chosen.append(_apart([each for each in likeliest if each.probability >= weights()["flags"]["from"]]))
+            meanings.append(Meaning((), likeliest[0].probability if likeliest else 0.0, known.reading))
+        suggestions = iter(self._suggestions([trial for trials in chosen for trial in trials]))
+        findings = ([replace(it.finding(), suggestion=next(suggestions)) for it in trials] for trials in chosen)
+        return [meaning._replace(findings=tuple(found)) for meaning, found in zip(meanings, findings, strict=True)]
+
+    def evidence(self, passages: Sequence[Passage]) -> list[Evidence]:
+        pairs = [(passage.source, passage.target) for passage in passages]
+        readings = self._read(pairs)
+        surprising = [
+            target
+            for (_, target), reading in zip(pairs, readings, strict=True)
+            if surprise_of(find_words(target), reading).max() >= SURPRISING
+        ]
+        alone = dict(zip(surprising, self._read([("", target) for target in surprising]), strict=True))
+        compared, judged = (list(self.aligner.results(asked, pairs, self.priority)) for asked in ("compare", "judge"))
+        return [
+            evidence_of(pair, *results, alone.get(pair[1]))
+            for pair, *results in zip(pairs, compared, judged, readings, strict=True)
+        ]
+
+    def trials(self, evidence: Sequence[Evidence]) -> list[list[Trial]]:
+        """Guess what may be wrong with each pair, and try the guesses."""
+        guessed = [guesses(known, self.languages) for known in evidence]
+        texts = [
+            text
+            for known, rewordings in zip(evidence, guessed, strict=True)
+            for each in rewordings
+            if each.guess is not Guess.EXCHANGED  # the encoder hardly heeds the order of words
+            for text in (known.source.text, known.target.text, each.text)
+        ]
+        texts = list(dict.fromkeys(texts))
+        vectors = dict(zip(texts, self.aligner.meanings(texts, self.priority), strict=True))
+
+        def closer(known: Evidence, rewording: Rewording) -> float:
+            if rewording.guess is Guess.EXCHANGED:
+                return 0.0
+            other = known.target if rewording.side.is_source else known.source
+            return float((vectors[rewording.text] - vectors[rewording.side.text]) @ vectors[other.text])
+
+        tried = []
+        for known, rewordings in zip(evidence, guessed, strict=True):
+            ranked = sorted(((closer(known, each), each) for each in rewordings), key=lambda pair: -pair[0])
+            confusions = [pair for pair in ranked if pair[1].guess is Guess.CONFUSED][:_MOST_CONFUSIONS]
+            tried.append([*confusions, *(pair for pair in ranked if pair[1].guess is not Guess.CONFUSED)])
+        pairs = [_reworded(known, each) for known, some in zip(evidence, tried, strict=True) for _, each in some]
+        readings = iter(self._read(pairs))
+        return [
+            [Trial(known, rewording, next(readings), gained) for gained, rewording in some]
+            for known, some in zip(evidence, tried, strict=True)
+        ]
+
+    def _read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
+        requests = [Request(source, *self.languages, expected=target) for source, target in pairs]
+        return self.engine.read(requests, self.priority)
+
+    def _suggestions(self, trials: Sequence[Trial]) -> list[str]:
+        """Return the right word for each confused one, or nothing where it alone would not mend the sentence."""
+        asked = {at: span for at, it in enumerate(trials) if it.rewording.guess is Guess.CONFUSED and (span := it.spans[1])}
+        words = self._words_instead({at: (trials[at], span) for at, span in asked.items()})
+        mended = []
+        for at, word in words.items():
+            evidence, (start, end) = trials[at].evidence, asked[at]
+            mended.append((evidence.source.text, evidence.target.text[:start] + word + evidence.target.text[end:]))
+        # The new word must make the translation about as likely as the reworded pair was.
+        right = {
+            at: word
+            for (at, word), reading in zip(words.items(), self._read(mended), strict=True)
+            if reading.total >= trials[at].evidence.reading.total + max(SURPRISING, 0.7 * trials[at].gain)
+        }
+        return [right.get(at, "") for at in range(len(trials))]
+
+    def _words_instead(self, asked: dict[int, tuple[Trial, Stretch]]) -> dict[int, str]:
+        """Return the word that the lexicon has for each span of a target, or else the one that the model would write."""
+        words, requests = {}, {}
+        for at, (trial, (start, _)) in asked.items():
+            if trial.rewording.side.is_source:
+                prefix = trial.evidence.target.text[:start]
+                requests[at] = Request(trial.evidence.source.text, *self.languages, prefix=prefix)
+            else:
+                words[at] = trial.rewording.text[start : start + len(trial.rewording.put_in)]
+        numbers = list(requests)
+        for index, (candidate, *_) in self.engine.translate(list(requests.values()), self.priority) if requests else ():
+            for word in islice(find_words(candidate.text[len(requests[numbers[index]].prefix.rstrip()) :]), 1):
+                words[numbers[index]] = word.text
+        return words
+
+
+def _reworded(evidence: Evidence, rewording: Rewording) -> tuple[str, str]:
+    if rewording.side.is_source:
+        return rewording.text, evidence.target.text
+    return evidence.source.text, rewording.text
+
+
+def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) -> bool:
+    """Tell whether a guess questions a term that is translated as the glossary says. Terms can still change places."""
+    if trial.rewording.guess in (Guess.EXCHANGED, Guess.NEGATION) or not approved:
+        return False
+    side = trial.rewording.side
+    places = [source if side.is_source else target for source, target in approved]
+    words = [side.words[at] for at in trial.rewording.words]
+    rarest = words[int(side.rarity[list(trial.rewording.words)].argmax())]
+    return any(_overlap((rarest.start, rarest.end), place) for place in places)
+
+
+def _apart(trials: Sequence[Trial]) -> list[Trial]:
+    """Return the first trials that speak of different places, as several guesses often find one fault."""
+    kept: list[Trial] = []
+    for trial in trials:
+        is_same = (it.rewording.guess is trial.rewording.guess or any(map(_overlap, it.spans, trial.spans)) for it in kept)
+        if not any(is_same):
+            kept.append(trial)
+    return kept[:_MOST_FINDINGS]
+
+
+def _overlap(one: Stretch | None, other: Stretch | None) -> bool:
+    return bool(one and other and one[0] < other[1] and other[0] < one[1])
