@@ -47,7 +47,9 @@ class Example(NamedTuple):
         """Return the words that only the right twin has, and those that only the wrong one has."""
         assert self.right
         right, wrong = ([word.text for word in each.target.words] for each in (self.right, self.evidence))
-        edits = [edit for edit in SequenceMatcher(None, right, wrong, autojunk=False).get_opcodes() if edit[0] != "equal"]
+        edits = [
+            edit for edit in SequenceMatcher(None, right, wrong, autojunk=False).get_opcodes() if edit[0] != "equal"
+        ]
         return [at for it in edits for at in range(*it[1:3])], [at for it in edits for at in range(*it[3:])]
 
 

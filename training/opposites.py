@@ -80,7 +80,9 @@ def main(folder: Path) -> None:
                 if is_plain and form != opposite and min(frequency(form), frequency(opposite) + 0.5) >= RAREST:
                     found[form][opposite] = min(distance, found[form].get(opposite, 1))
     notice = [line[4:].strip() for line in (folder / "data.adv").read_text().splitlines() if line.startswith("  ")]
-    lines = ["# Each line has a word and its opposites. training/opposites.py made it from WordNet, whose notice follows."]
+    lines = [
+        "# Each line has a word and its opposites. training/opposites.py made it from WordNet, whose notice follows."
+    ]
     lines += [f"# {line}".rstrip() for line in notice]
     for word, others in sorted(found.items()):
         best = sorted(others, key=lambda other: (others[other], -frequency(other), other))

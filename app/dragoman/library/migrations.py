@@ -35,6 +35,7 @@ def _to_format_3(database: "Database") -> None:
 
 
 def _to_format_4(database: "Database") -> None:
+    database.execute("ALTER TABLE segments ADD COLUMN meaning_checked INTEGER NOT NULL DEFAULT 0")
     code_reasons(database)
     give_term_policies(database.conn)
 

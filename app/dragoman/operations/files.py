@@ -186,6 +186,7 @@ def _judge(
     from dragoman.pipeline.references import references
     from dragoman.pipeline.sentences.tidying import clause_numbers_of
     from dragoman.quality.checker import Checker
+    from dragoman.quality.meaning.model import CheckingModel
     from dragoman.quality.scoring import Scorer
 
     progress, notify = context.progress, context.notify
@@ -193,7 +194,8 @@ def _judge(
         references((), checking.glossaries, languages, progress, notify) as (_, terminology),
         Checker(*languages, terminology, checking.formality, clause_numbers_of(sources)) as checker,
         Aligner(progress, notify) as aligner,
-        Scorer(languages, aligner, notify if checking.scoring else no_notice) as scorer,
+        CheckingModel(languages, notify) as model,
+        Scorer(languages, aligner, notify if checking.scoring else no_notice, model.engine, terminology) as scorer,
     ):
         if checking.scoring and scorer.is_installed:
             scorer.start()

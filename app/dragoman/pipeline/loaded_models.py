@@ -17,6 +17,7 @@ from dragoman.pipeline.rounds import Service, despite_failure
 from dragoman.pipeline.sentences.tidying import without_repeats
 from dragoman.pipeline.server import allowed_server, stored_server, with_key
 from dragoman.quality.checker import Checker
+from dragoman.quality.meaning.model import CheckingModel
 from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
@@ -63,6 +64,7 @@ class LoadedModels:
         self._characters: dict[str, int] = defaultdict(int)
         self._seconds: dict[str, float] = defaultdict(float)
         self._scorer_failed = False
+        self._direct_nmt: NmtEngine | None = None  # once it is loaded for drafting
         self.llm_failure: Message | None = None
         self.place = Service(self._place)
         self.align = Service(self._align)
@@ -103,6 +105,7 @@ class LoadedModels:
         for cost, leg in enumerate(legs, 1):
             tokeniser = Tokeniser(leg.model)
             engine = NmtEngine(worker, leg.model)
+            self._direct_nmt = engine if len(legs) == 1 else None
             probe = ensure_probed(engine, leg.source_language, leg.target_language, self.progress)
             translators.append(
                 Translator(
@@ -179,7 +182,8 @@ class LoadedModels:
         """The risk model, or None if it is not wanted or cannot start. Drafts are worth having without risks."""
         if not self.scoring:
             return None
-        scorer = self._running.enter_context(Scorer(self.job.languages, self.aligner, self.notify))
+        scorer = Scorer(self.job.languages, self.aligner, self.notify, self._checking_nmt, self.checker.terminology)
+        self._running.enter_context(scorer)
         try:
             if not scorer.is_installed and _works_offline(self.job):
                 self.notify(Message("pipeline.risk-needs-encoder", id=ENCODER))
@@ -197,6 +201,15 @@ class LoadedModels:
             # A translation must not fail for want of a place to note its speed.
             with suppress(DragomanError, OSError):
                 preferences.MODEL_SPEEDS.set(preferences.MODEL_SPEEDS.get() | speeds)
+
+    def _checking_nmt(self) -> "NmtEngine | None":
+        return self._direct_nmt or self._checking_model.engine()
+
+    @cached_property
+    def _checking_model(self) -> CheckingModel:
+        job = self.job
+        model = CheckingModel(job.languages, self.notify, job.models, is_allowed=job.policy is not Policy.NO_MACHINE)
+        return self._running.enter_context(model)
 
     def _server(self) -> "Server | None":
         """Return the server that is the job's LLM, if any."""

@@ -55,6 +55,7 @@ class Row:
     findings: tuple[Finding, ...]  # these two are as the client's profile shows them
     dismissed: tuple[Finding, ...]
     stored_findings: tuple[Finding, ...]  # all, as the checks gave them
+    is_meaning_checked: bool
     comments: int
     notes: tuple[str, ...]  # the file's
     key: str
@@ -82,7 +83,7 @@ class Row:
     @property
     def verdict(self) -> Verdict:
         """The stored risk and findings of this target, before any dismissal or profile."""
-        return Verdict(self.stored_findings, self.risk)
+        return Verdict(self.stored_findings, self.risk, self.is_meaning_checked)
 
     def as_checked(self) -> "Row":
         """Return the row as a check lists it. An empty segment, for which nothing is stored, gets that finding."""
@@ -115,6 +116,7 @@ _ROWS = """
 SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source, s.source_tags, target, target_tags,
     status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors AS flagged, findings, dismissed,
     follows, notes, u.key, max_length, words, repeat, exception, touched, author, edited, revision, offered,
+    is_checked AND (SELECT meaning_checked FROM segments WHERE id = s.id) AS meaning_checked,
     (SELECT count(*) FROM comments WHERE segment_id = s.id) AS comments,
     EXISTS (
         SELECT 1 FROM segments AS other CROSS JOIN documents AS its ON its.id = other.document_id
@@ -266,7 +268,7 @@ def _row(stored: Any, profiles: Callable[[int], CheckProfile]) -> Row:
         stored.id, stored.project_id, stored.document_id, stored.unit, Span(stored.span_start, stored.span_end),
         source, target, _STATUSES[stored.status], _STATUSES.get(stored.unlocked_status), _ORIGINS[stored.origin],
         stored.match, reason, checked, stored.risk if checked else None, checked and bool(stored.flagged),
-        tuple(findings), tuple(dismissed), found, stored.comments, notes, stored.key, stored.max_length, stored.words,
-        stored.repeat, bool(stored.repeated), bool(stored.exception), bool(stored.touched), stored.author,
-        stored.edited, stored.revision, marks, stored.offered,
+        tuple(findings), tuple(dismissed), found, bool(stored.meaning_checked), stored.comments, notes, stored.key,
+        stored.max_length, stored.words, stored.repeat, bool(stored.repeated), bool(stored.exception),
+        bool(stored.touched), stored.author, stored.edited, stored.revision, marks, stored.offered,
     )  # fmt: skip

@@ -143,10 +143,14 @@ def is_dismissable(finding: Finding) -> bool:
 
 
 def most_worth_fixing(findings: Iterable[Finding]) -> Finding | None:
-    """Return the gravest finding that a new wording can mend. Among equals, a high risk goes first."""
+    """Return the gravest finding that a new wording can mend. Among equals, the meaning goes first."""
     order = list(Severity)
     fixable = (finding for finding in findings if check_of(finding).is_fixable)
-    return min(fixable, key=lambda finding: (order.index(finding.severity), finding.check != "risk"), default=None)
+    return min(
+        fixable,
+        key=lambda finding: (order.index(finding.severity), finding.check not in ("meaning", "risk")),
+        default=None,
+    )
 
 
 def check(comparison: "Comparison", *, thorough: bool = False) -> list[Finding]:

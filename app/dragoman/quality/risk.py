@@ -35,6 +35,9 @@ LOG_PROBABILITY_WEIGHT = 1.2
 _LOWEST_LOG_PROBABILITY = -1.5
 # A word or two give the model no context, and it doubts right labels and headings as a result.
 _ONE_WORD_DISCOUNT = 1.4
+_TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossary
+# The logarithm of the NMT model's surprise at a usual draft. What a translation has more or less goes to the logit.
+_USUAL_SURPRISE = 2.8
 _MOST_SPANS_SHOWN = 3
 
 
@@ -55,6 +58,20 @@ class Risk:
     fault: RiskKind = RiskKind.MISTRANSLATION  # the likeliest, if there is one at all
     doubtful: tuple[Stretch, ...] = ()  # in the target
     omitted: tuple[Stretch, ...] = ()  # in the source
+
+    def sparing(self, approved: Sequence[tuple[Stretch, Stretch]]) -> "Risk":
+        """Return the risk with no doubt about approved terms, which are given by their places in the two texts."""
+
+        def apart(spans: Sequence[Stretch], side: int) -> tuple[Stretch, ...]:
+            terms = [places[side] for places in approved]
+            return tuple(it for it in spans if not any(it[0] < end and start < it[1] for start, end in terms))
+
+        omitted, doubtful = apart(self.omitted, 0), apart(self.doubtful, 1)
+        was_all = bool(self.doubtful or self.omitted) and not (doubtful or omitted)
+        value = (
+            _shifted(self.value, -_TERMS_DISCOUNT) if was_all and self.fault is not RiskKind.DETACHED else self.value
+        )
+        return Risk(value, self.fault, doubtful, omitted)
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Return why a flagged segment is flagged, and where to look."""
@@ -96,6 +113,11 @@ def with_log_probability(risk: float, log_probability: float) -> float:
     """Return a risk as the engine's mean log-probability for a token raises or lowers it."""
     surprise = USUAL_LOG_PROBABILITY - max(_LOWEST_LOG_PROBABILITY, log_probability)
     return _shifted(risk, LOG_PROBABILITY_WEIGHT * surprise)
+
+
+def with_surprise(risk: float, surprise: float) -> float:
+    """Return a risk as the NMT model's negative log-probability for the translation raises or lowers it."""
+    return _shifted(risk, math.log1p(surprise) - _USUAL_SURPRISE)
 
 
 def _shifted(risk: float, logit: float) -> float:

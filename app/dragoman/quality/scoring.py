@@ -1,6 +1,6 @@
 """Risks and flags for one pair of languages, from the scorer that the user has chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
@@ -18,32 +18,60 @@ from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
+    from dragoman.glossary.matching import Terminology
+    from dragoman.quality.meaning.segments import SegmentMeaning
     from dragoman.quality.risk import Risk
-
+    from dragoman.text.stretches import Stretch
+    from dragoman_engines.nmt.engine import NmtEngine
 
 _RISKS_KEPT = 20_000
+_SCORED_AT_ONCE = 96  # fewer than the texts that the encoder remembers
+_WEIGHT_OF_MEANING = 0.5
 
 
 class TranslationToScore(NamedTuple):
     source: Text
     target: Text
     by_machine: bool = False  # text of unknown origin counts as a person's
-    log_probability: float | None = None  # it helps to choose among drafts, and has no part in a verdict
+    is_candidate: bool = False  # it is scored to choose among drafts, and not for a verdict
+    log_probability: float | None = None  # a candidate's, if its engine gave one
+
+
+class _Estimates(NamedTuple):
+    risk: "Risk | CometRisk"
+    meaning: "SegmentMeaning | None"
+    is_meaning_checked: bool  # even if there was nothing that the check could read
 
 
 class Scorer(Closing):
-    """Estimates risks with the model that the user has chosen. The caller closes the aligner."""
+    """Estimates risks with the model that the user has chosen, and checks meaning where `nmt` gives a model.
 
-    def __init__(self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice) -> None:
+    The caller closes the aligner and that model.
+    """
+
+    def __init__(
+        self,
+        languages: tuple[str, str],
+        aligner: "Aligner",
+        notify: Notify = no_notice,
+        nmt: "Callable[[], NmtEngine | None] | None" = None,
+        terminology: "Terminology | None" = None,
+    ) -> None:
         from dragoman.quality.risk import unknown_languages
 
-        self._aligner = aligner
+        self._languages, self._aligner, self._notify, self._terminology = languages, aligner, notify, terminology
         self._comet = _chosen_comet(notify)
-        self._languages = languages
-        self._known: dict[tuple[str, ...], Risk | CometRisk] = {}
+        self._known: dict[tuple[str, ...], _Estimates] = {}
         self._unknown = None if self._comet else unknown_languages(*languages)
         if self._unknown:
             notify(self._unknown)
+        # The check of meaning needs the encoder too, which is not downloaded for the sake of it.
+        lacks_encoder = unknown_languages(*languages) or (self._comet and not find_installed(ENCODER))
+        self._nmt = None if lacks_encoder else nmt
+
+    @property
+    def may_check_meaning(self) -> bool:
+        return self._nmt is not None
 
     @property
     def is_installed(self) -> bool:
@@ -63,43 +91,79 @@ class Scorer(Closing):
 
     def scores(self, items: Sequence[TranslationToScore], priority: Priority = Priority.BATCH) -> Iterator[Score]:
         """Yield the score of each item, in order, as each is ready."""
-        from dragoman.quality.risk import with_log_probability
-
         if self._unknown:
             yield from (Score() for _ in items)
             return
         thresholds = self.thresholds()
-        for item, risk in zip(items, self._risks(items, priority), strict=True):
-            if risk is None:
-                yield Score()
-                continue
-            value = risk.value
-            if item.log_probability is not None and not self._comet:
-                value = with_log_probability(value, item.log_probability)
-            flagged = value >= thresholds[item.by_machine]
-            yield Score(value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())
+        for start in range(0, len(items), _SCORED_AT_ONCE):
+            some = items[start : start + _SCORED_AT_ONCE]
+            for item, estimates in zip(some, self._estimates(some, priority), strict=True):
+                yield self._score(item, estimates, thresholds[item.by_machine]) if estimates else Score()
 
     def close(self) -> None:
         if self._comet:
             self._comet.close()
 
-    def _risks(self, items: Sequence[TranslationToScore], priority: Priority) -> "Iterator[Risk | CometRisk | None]":
-        """Ask the model about each pair once, as a draft that was chosen by its risk comes again for its verdict."""
+    def _score(self, item: TranslationToScore, estimates: _Estimates, threshold: float) -> Score:
+        from dragoman.quality.risk import Risk, with_log_probability, with_surprise
+
+        risk, meaning, is_meaning_checked = estimates
+        value, findings = risk.value, meaning.findings if meaning else ()
+        if isinstance(risk, Risk):
+            risk = risk.sparing(self._approved(item)) if value and self._terminology else risk
+            value = risk.value
+            if item.log_probability is not None:
+                value = with_log_probability(value, item.log_probability)
+            # The model would always prefer its own candidate to one that follows the memory.
+            elif meaning and not item.is_candidate:
+                value = with_surprise(value, meaning.surprise)
+            if meaning:
+                value = 1 - (1 - value) * (1 - _WEIGHT_OF_MEANING * meaning.probability)
+        # A fault with a name and a place makes the general warning needless.
+        if value >= threshold and not findings:
+            findings = tuple(risk.findings(item.source, item.target))
+        return Score(value, bool(findings), findings, is_meaning_checked)
+
+    def _approved(self, item: TranslationToScore) -> "list[tuple[Stretch, Stretch]]":
+        from dragoman.quality.terms import approved_terms
+
+        return approved_terms(self._terminology, item.source.plain, item.target.plain)
+
+    def _estimates(self, items: Sequence[TranslationToScore], priority: Priority) -> list[_Estimates | None]:
+        """Ask the models about each pair once, as a draft that was chosen by its risk comes again for its verdict."""
         from dragoman.quality.risk import assess
 
         if len(self._known) > _RISKS_KEPT:
             self._known = {}
-        known = self._known
-        keys = [(it.source.plain, it.source.spaced(), it.target.plain, it.target.spaced()) for it in items]
-        new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in known and has_risk(*it[:2])}
-        pairs = list(new.values())
-        risks: Iterator[Risk | CometRisk] = (
-            self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
-        )
-        for key in keys:
-            if new.pop(key, None):
-                known[key] = next(risks)
-            yield known.get(key)
+        keys = [self._key(item) for item in items]
+        new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in self._known and has_risk(*it[:2])}
+        if pairs := list(new.values()):
+            risks: list[Risk | CometRisk] = list(
+                self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
+            )
+            meanings = self._meanings(pairs, priority)
+            for key, risk, meaning in zip(new, risks, meanings or [None] * len(pairs), strict=True):
+                self._known[key] = _Estimates(risk, meaning, bool(meanings))
+        return [self._known.get(key) for key in keys]
+
+    def _key(self, item: TranslationToScore) -> tuple[str, ...]:
+        """Return all that the estimates depend on. The glossary may change while an editor keeps its scorer."""
+        source, target = item.source, item.target
+        return source.plain, source.spaced(), target.plain, target.spaced(), str(self._approved(item))
+
+    def _meanings(self, pairs: Sequence[tuple[Text, Text]], priority: Priority) -> "list[SegmentMeaning | None]":
+        """Check the meaning of each pair, or of none. If the NMT model fails, risks are still worth having."""
+        try:
+            if self._nmt and (engine := self._nmt()):
+                from dragoman.quality.meaning.checker import MeaningChecker
+                from dragoman.quality.meaning.segments import check_meaning
+
+                checker = MeaningChecker(self._languages, self._aligner, engine, priority)
+                return check_meaning(checker, pairs, self._terminology)
+        except DragomanError as error:
+            self._nmt = None
+            self._notify(Message("quality.meaning-failed", cause=error))
+        return []
 
 
 def has_risk(source: Text, target: Text) -> bool:

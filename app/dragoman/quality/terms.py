@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dragoman.glossary.concepts import TermStatus
 from dragoman.quality.comparison import Comparison, reading_entities
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.stretches import Stretch
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
@@ -53,6 +54,14 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         used, cause = (span.start, span.end), (source_hit.span.start, source_hit.span.end) if source_hit else None
         better = _in_place_of(term.wording, used, target, source_hit, source) if source_hit else ""
         yield Finding.of(message, Severity.ERROR, used, cause, term.wording, better)
+
+
+def approved_terms(terminology: "Terminology | None", source: str, target: str) -> list[tuple[Stretch, Stretch]]:
+    """Return the places of the source's terms that are translated as the glossary says, and of those translations."""
+    if not terminology:
+        return []
+    found = ((hit.span, terminology.find_used(hit, target)) for hit in terminology.find(source))
+    return [((span.start, span.end), (used.start, used.end)) for span, used in found if used]
 
 
 def check_patterns(comparison: Comparison) -> Iterator[Finding]:

@@ -28,6 +28,7 @@ class Score(NamedTuple):
     risk: float | None = None  # None where the scorer does not know the languages
     flagged: bool = False
     findings: tuple[Finding, ...] = ()  # why, and where to look, if it is flagged
+    is_meaning_checked: bool = False  # that takes an NMT model
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Verdict:
 
     findings: tuple[Finding, ...] = ()
     risk: float | None = None
+    is_meaning_checked: bool = False
 
     @property
     def flagged(self) -> bool:
@@ -56,7 +58,8 @@ def verdicts_on(
         findings = checker.check(subject.source, subject.target, subject.max_length, subject.key, thorough=True)
         erring = {finding.check for finding in findings if finding.is_error}
         notes = (note for note in dict.fromkeys(subject.notes) if not (note.is_error and note.check in erring))
-        yield Verdict((*findings, *(replace(note, from_drafting=True) for note in notes), *score.findings), score.risk)
+        drafting = (replace(note, from_drafting=True) for note in notes)
+        yield Verdict((*findings, *drafting, *score.findings), score.risk, score.is_meaning_checked)
 
 
 def findings_by_unit(faults: Iterable["Fault"]) -> dict[str, list[Finding]]:

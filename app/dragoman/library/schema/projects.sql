@@ -122,7 +122,8 @@ CREATE TABLE segments (
     remembered TEXT,  -- JSON [target, tags]: what it has given to the memory
     first_id INTEGER,  -- its id in the document's first version, by which the memory knows it
     offered TEXT,  -- JSON list of [plain text, origin, match, source words, cut at its start, cut at its end]
-    numbers INTEGER NOT NULL DEFAULT 1  -- how many segment numbers it takes: 0 for a part split off, more once merged
+    numbers INTEGER NOT NULL DEFAULT 1,  -- how many segment numbers it takes: 0 for a part split off, more once merged
+    meaning_checked INTEGER NOT NULL DEFAULT 0  -- an NMT model took part in the risk and the findings
 );
 CREATE INDEX segments_in_order ON segments (document_id, unit, span_start);
 CREATE INDEX segments_by_repeat ON segments (repeat, touched);

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 _CANDIDATES = {Preset.FAST: 0, Preset.BALANCED: 5, Preset.BEST: 8}
 _AGREEMENT_WEIGHT = 1.0  # against risk; both run from 0 to 1
+# Findings that are seldom wrong, so that even a draft which follows a match gives way to one without them.
+_SURE_FAULTS = ("meaning.changed", "meaning.negation", "meaning.exchanged")
 _MARGIN = 0.05  # by which a rival must be better than the first draft
 
 
@@ -100,10 +102,11 @@ class DraftChooser:
         attempt = yield from work
         source, target = Text(plain), Text(attempt.text)
         findings = (*self._models.checker.check(source, target), *attempt.notes)
-        errors = sum(map(is_flagging, findings))
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
-        score = (yield from scorer.ask(TranslationToScore(source, target, True, known))) if scorer else Score()
+        candidate = TranslationToScore(source, target, by_machine=True, is_candidate=True, log_probability=known)
+        score = (yield from scorer.ask(candidate)) if scorer else Score()
+        errors = sum(map(is_flagging, findings)) + sum(finding.code in _SURE_FAULTS for finding in score.findings)
         return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.checks import CheckScope, check_of
+from dragoman.quality.meaning.model import CheckingModel
 from dragoman.quality.scoring import Scorer, TranslationToScore, has_risk, scores_if_possible
 from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, verdicts_on
 from dragoman_messages.progress import Notify, no_notice
@@ -22,6 +23,8 @@ class ProjectChecker(Checker):
     notify: Notify = no_notice
     scoring: bool = True  # without it, a risk that is not known stays so
     rescores: bool = False  # whether a risk that is known is estimated again
+    models: Sequence[str] = ()  # those that the project names
+    allows_nmt: bool = True
     _opened: ExitStack = field(default_factory=ExitStack)
 
     def verdicts(self, segments: Sequence[Row]) -> list[Verdict]:
@@ -34,7 +37,7 @@ class ProjectChecker(Checker):
         verdicts = []
         for segment, new in zip(segments, judged, strict=True):
             standing = (finding for finding in segment.verdict.findings if check_of(finding).scope is CheckScope.JOB)
-            verdicts.append(Verdict((*new.findings, *standing), new.risk))
+            verdicts.append(replace(new, findings=(*new.findings, *standing)))
         return verdicts
 
     def close(self) -> None:
@@ -50,7 +53,15 @@ class ProjectChecker(Checker):
     @cached_property
     def _scorer(self) -> Scorer:
         languages = self.source_language, self.target_language
-        return self._opened.enter_context(Scorer(languages, self.aligner, self.notify))
+        scorer = Scorer(languages, self.aligner, self.notify, self._model.engine, self.terminology)
+        return self._opened.enter_context(scorer)
+
+    @cached_property
+    def _model(self) -> CheckingModel:
+        languages = self.source_language, self.target_language
+        return self._opened.enter_context(
+            CheckingModel(languages, self.notify, self.models, is_allowed=self.allows_nmt)
+        )
 
     def _scores(self, segments: Sequence[Row]) -> list[Score]:
         """Return the stored scores where they still hold. No model is downloaded for the others."""
@@ -59,7 +70,9 @@ class ProjectChecker(Checker):
         if due and self._scorer.is_installed:
             thresholds = self._scorer.thresholds()
             if not self.rescores:
-                due = [each for each in due if _is_outdated(each, thresholds[each.origin.is_machine])]
+                is_behind = not all(each.is_meaning_checked for each in due)
+                wants_meaning = is_behind and self._scorer.may_check_meaning and bool(self._model.installed())
+                due = [each for each in due if _is_outdated(each, thresholds[each.origin.is_machine], wants_meaning)]
             items = [TranslationToScore(segment.source, segment.target, segment.origin.is_machine) for segment in due]
             fresh = zip(due, scores_if_possible(self._scorer, items, self.notify), strict=True)
             scores |= {segment.id: score for segment, score in fresh if score.risk is not None}
@@ -67,10 +80,13 @@ class ProjectChecker(Checker):
 
 
 def _stored_score(segment: Row) -> Score:
-    findings = tuple(finding for finding in segment.verdict.findings if finding.check == "risk")
-    return Score(segment.risk, bool(findings), findings)
+    findings = tuple(finding for finding in segment.verdict.findings if finding.check in ("risk", "meaning"))
+    return Score(segment.risk, bool(findings), findings, segment.is_meaning_checked)
 
 
-def _is_outdated(segment: Row, threshold: float) -> bool:
-    """Tell whether a segment has no risk yet, or was flagged by another threshold."""
-    return segment.risk is None or _stored_score(segment).flagged != (segment.risk >= threshold)
+def _is_outdated(segment: Row, threshold: float, wants_meaning: bool) -> bool:
+    """Tell whether a segment has no risk yet, was scored with no NMT model, or was flagged by another threshold."""
+    if segment.risk is None or (wants_meaning and not segment.is_meaning_checked):
+        return True
+    checks = {finding.check for finding in segment.verdict.findings}
+    return "meaning" not in checks and ("risk" in checks) != (segment.risk >= threshold)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.library.rows import update
+from dragoman.pipeline.job import Policy
 from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.checks.counts import count_columns
 from dragoman.projects.edits.editing import edit_in_batches
@@ -53,6 +54,7 @@ def verdict_columns(target: Text, verdict: Verdict, dismissed: str, profile: Che
     return {
         "checked": digest(target),
         "risk": verdict.risk,
+        "meaning_checked": verdict.is_meaning_checked,
         "findings": pack_findings(verdict.findings),
         **count_columns(verdict.findings, json.loads(dismissed), profile),
     }
@@ -143,7 +145,10 @@ def checker_of(
 
     terminology = open_terminology(library, project) if attached_glossaries(library, project.id) else None
     job, clauses = project.job, clause_numbers(library, project.id)
-    return ProjectChecker(*job.languages, terminology, job.brief.formality, clauses, notify=notify, scoring=scoring)
+    return ProjectChecker(
+        *job.languages, terminology, job.brief.formality, clauses,
+        notify=notify, scoring=scoring, models=job.models, allows_nmt=job.policy is not Policy.NO_MACHINE,
+    )  # fmt: skip
 
 
 def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
@@ -179,6 +184,5 @@ def _is_stored(segment: Row, verdict: Verdict) -> bool:
         # The English of an earlier format equals the message with a code, which is to replace it.
         return {(finding, verbatim(finding.message).code) for finding in findings}
 
-    return (
-        segment.checked and verdict.risk == segment.risk and coded(verdict.findings) == coded(segment.verdict.findings)
-    )
+    has_score = (verdict.risk, verdict.is_meaning_checked) == (segment.risk, segment.is_meaning_checked)
+    return segment.checked and has_score and coded(verdict.findings) == coded(segment.verdict.findings)

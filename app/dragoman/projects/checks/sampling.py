@@ -54,6 +54,7 @@ class _Draft(NamedTuple):
     words: int
     errors: int
     is_risky: bool
+    has_fault_of_meaning: bool  # which flags it at any threshold
 
 
 def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]:
@@ -97,7 +98,7 @@ def reading_costs(library: Library, project: Project, shares: Iterable[float | N
     drafts, costs = _drafts(library, project), []
     for share in shares:
         threshold = flagging.draft_threshold(project.job.languages, share, flagging.scorer_name())
-        flagged = [draft for draft in drafts if draft.errors or draft.risk >= threshold]
+        flagged = [draft for draft in drafts if draft.errors or draft.has_fault_of_meaning or draft.risk >= threshold]
         costs.append(
             ReadingCost(share, len(flagged), len(flagged) / max(len(drafts), 1), sum(it.words for it in flagged))
         )
@@ -108,7 +109,8 @@ def adapt_flags(library: Library, project: Project) -> Changed:
     """Flag the untouched drafts by the threshold as it is now, after a new choice of share or more of the sample."""
     calibration_of(library, project)
     threshold = flagging.draft_threshold(project.job.languages, flagging.missed_share(), flagging.scorer_name())
-    due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
+    drafts = (draft for draft in _drafts(library, project) if not draft.has_fault_of_meaning)
+    due = {it.id: it.risk >= threshold for it in drafts if it.is_risky != (it.risk >= threshold)}
     risky = Finding.of(Message("risk.high.threshold"), Severity.WARNING)
     verdicts = ((row, row.verdict.renewed("risk", [risky] if due[row.id] else [])) for row in rows(library, list(due)))
     return record_verdicts(library, project.id, verdicts)
@@ -116,7 +118,7 @@ def adapt_flags(library: Library, project: Project) -> Changed:
 
 def _drafts(library: Library, project: Project) -> list[_Draft]:
     machines = json.dumps([origin for origin in Origin if origin.is_machine])
-    columns = """s.id, risk, words, errors, instr(findings, '["risk.high"') > 0"""
+    columns = """s.id, risk, words, errors, instr(findings, '["risk.high"') > 0, instr(findings, '["meaning.') > 0"""
     condition = """status = 'draft' AND is_checked AND risk IS NOT NULL AND NOT touched
         AND origin IN (SELECT value FROM json_each(?)) ORDER BY s.id"""
     return [_Draft(*found) for found in select_in_project(library, project.id, columns, condition, machines)]

@@ -110,7 +110,9 @@ class MeaningChecker:
 
     def _suggestions(self, trials: Sequence[Trial]) -> list[str]:
         """Return the right word for each confused one, or nothing where it alone would not mend the sentence."""
-        asked = {at: span for at, it in enumerate(trials) if it.rewording.guess is Guess.CONFUSED and (span := it.spans[1])}
+        asked = {
+            at: span for at, it in enumerate(trials) if it.rewording.guess is Guess.CONFUSED and (span := it.spans[1])
+        }
         words = self._words_instead({at: (trials[at], span) for at, span in asked.items()})
         mended = []
         for at, word in words.items():
@@ -161,7 +163,9 @@ def _apart(trials: Sequence[Trial]) -> list[Trial]:
     """Return the first trials that speak of different places, as several guesses often find one fault."""
     kept: list[Trial] = []
     for trial in trials:
-        is_same = (it.rewording.guess is trial.rewording.guess or any(map(_overlap, it.spans, trial.spans)) for it in kept)
+        is_same = (
+            it.rewording.guess is trial.rewording.guess or any(map(_overlap, it.spans, trial.spans)) for it in kept
+        )
         if not any(is_same):
             kept.append(trial)
     return kept[:_MOST_FINDINGS]

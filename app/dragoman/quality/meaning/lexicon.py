@@ -39,7 +39,9 @@ _ENGLISH_ONE_WAY = {
     "is to/may, are to/may, not have to/must not, not need to/must not, cannot/need not",
     Relation.NEGATION: "never/also, no/a, neither/both, nor/and",
 }
-AUXILIARIES = frozenset("am are is was were has have had do does did must shall may should will would can could".split())
+AUXILIARIES = frozenset(
+    "am are is was were has have had do does did must shall may should will would can could".split()
+)
 DETERMINERS = frozenset("a an the this that these those its their his her your our my any all each every no".split())
 GRAMMAR_WORDS = (AUXILIARIES | DETERMINERS).union(
     "about after against as at before between by during for from in into of on onto over per through to under until "

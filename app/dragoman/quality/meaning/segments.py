@@ -1,0 +1,86 @@
+"""The check of meaning for whole segments, with their tags, their glossary terms and any number of sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from dragoman.quality.findings import Finding
+from dragoman.quality.meaning.checker import MeaningChecker, Passage
+from dragoman.quality.terms import approved_terms
+from dragoman.text.sentences import sentence_starts
+from dragoman.text.stretches import Stretch
+from dragoman.text.tagged import Text
+from dragoman.text.words import find_words, has_letters
+from dragoman_models.languages import is_unspaced
+
+if TYPE_CHECKING:
+    from dragoman.glossary.matching import Terminology
+
+MOST_WORDS = 80  # that are read at once. Where a script has no spaces, twice as many characters
+
+
+class SegmentMeaning(NamedTuple):
+    findings: tuple[Finding, ...]
+    probability: float  # of the likeliest fault
+    surprise: float  # the negative log-probability of the translation, or of its least likely sentence
+
+
+def check_meaning(
+    checker: MeaningChecker, pairs: Sequence[tuple[Text, Text]], terminology: "Terminology | None"
+) -> list[SegmentMeaning | None]:
+    """Return what the check says about each source and target, or None where it can read no part of them."""
+    passages, places = [], []
+    for number, pair in enumerate(pairs):
+        source, target = map(_readable, pair)
+        for in_source, in_target in _parts((source, target), checker.languages):
+            texts = source[slice(*in_source)], target[slice(*in_target)]
+            passages.append(Passage(*texts, approved_terms(terminology, *texts)))
+            places.append((number, in_source[0], in_target[0]))
+    results: list[SegmentMeaning | None] = [None] * len(pairs)
+    for (number, source_start, target_start), meaning in zip(places, checker.check(passages), strict=True):
+        source_text, target_text = pairs[number]
+        findings = (
+            replace(
+                finding,
+                source_span=_in_plain(finding.source_span, source_start, source_text),
+                target_span=_in_plain(finding.target_span, target_start, target_text),
+            )
+            for finding in meaning.findings
+        )
+        before = results[number] or SegmentMeaning((), 0.0, 0.0)
+        worst = max(before.probability, meaning.probability), max(before.surprise, -meaning.reading.total)
+        results[number] = SegmentMeaning((*before.findings, *findings), *worst)
+    return results
+
+
+def _readable(text: Text) -> str:
+    """Return the text as the models read it best. They have seen little that is all in capitals."""
+    spaced = text.spaced()
+    return spaced.capitalize() if spaced.isupper() and len(spaced.capitalize()) == len(spaced) else spaced
+
+
+def _parts(texts: tuple[str, str], languages: tuple[str, str]) -> list[tuple[Stretch, ...]]:
+    """Return the places that are read together: the whole texts or, if they are long, sentence by sentence."""
+
+    def is_readable(part: tuple[Stretch, ...]) -> bool:
+        sides = [(text[slice(*place)], language) for text, place, language in zip(texts, part, languages, strict=True)]
+        return all(has_letters(it) and len(find_words(it)) <= MOST_WORDS * (1 + is_unspaced(its)) for it, its in sides)
+
+    if is_readable(whole := tuple((0, len(text)) for text in texts)):
+        return [whole]
+    sources, targets = (
+        list(pairwise([0, *sentence_starts(text, language), len(text)]))
+        for text, language in zip(texts, languages, strict=True)
+    )
+    return list(filter(is_readable, zip(sources, targets, strict=True))) if len(sources) == len(targets) else []
+
+
+def _in_plain(span: Stretch | None, start: int, text: Text) -> Stretch | None:
+    """Return a span of a part of the spaced text as it is in the plain one, which may lack some spaces."""
+    if span is None:
+        return None
+    spaced = text.spaced()
+    visible = [offset for offset, character in enumerate(text.plain) if not character.isspace()]
+    first, last = (len("".join(spaced[: start + offset].split())) for offset in span)
+    return visible[first], visible[last - 1] + 1
