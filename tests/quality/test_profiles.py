@@ -8,6 +8,8 @@ import pytest
 from dragoman.formats.units import Origin, Status
 from dragoman.library.backups import back_up, backup_files
 from dragoman.library.database import Library
+from dragoman.library.preferences import read_settings
+from dragoman.library.user_data_table import return_to_settings
 from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects import purging, steps
 from dragoman.projects.checks import checking
@@ -129,6 +131,12 @@ def test_it_goes_with_a_purge_of_the_client_from_the_backups_too(start, library,
         assert b"zebulon" not in path.read_bytes().lower()
         assert b"check profile.bolt" in path.read_bytes()
     assert read_profile(library, "Bolt").levels == {"quotes": OFF}
+
+
+def test_going_back_to_an_earlier_release_puts_no_clients_name_into_the_settings(start, library):
+    change_profile(library, start(client="Zebulon").project, {"quotes": OFF})
+    return_to_settings(library.connection)
+    assert "zebulon" not in str(read_settings())
 
 
 def test_the_command_sets_it_and_both_checks_heed_it(start, dragoman):
