@@ -41,9 +41,10 @@ def opposites(folder: Path, part: str) -> Iterator[tuple[str, str, int]]:
         for sense, synset in enumerate(rest[-int(count) :]):
             for symbol, other, _, places in pointers[synset]:
                 if symbol == "!" and other in words:
-                    is_own = words[synset][int(places[:2], 16) - 1] == word
+                    own_place, other_place = bytes.fromhex(places)
+                    is_own = words[synset][own_place - 1] == word
                     if is_own or sense < SENSES:
-                        yield word, words[other][int(places[2:], 16) - 1], int(not is_own)
+                        yield word, words[other][other_place - 1], int(not is_own)
 
 
 def by_prefix(folder: Path, part: str) -> Iterator[tuple[str, str, int]]:
@@ -80,9 +81,7 @@ def main(folder: Path) -> None:
                 if is_plain and form != opposite and min(frequency(form), frequency(opposite) + 0.5) >= RAREST:
                     found[form][opposite] = min(distance, found[form].get(opposite, 1))
     notice = [line[4:].strip() for line in (folder / "data.adv").read_text().splitlines() if line.startswith("  ")]
-    lines = [
-        "# Each line has a word and its opposites. training/opposites.py made it from WordNet, whose notice follows."
-    ]
+    lines = ["# A line has a word and its opposites. training/opposites.py made it from WordNet, under this notice:"]
     lines += [f"# {line}".rstrip() for line in notice]
     for word, others in sorted(found.items()):
         best = sorted(others, key=lambda other: (others[other], -frequency(other), other))

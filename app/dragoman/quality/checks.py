@@ -146,11 +146,7 @@ def most_worth_fixing(findings: Iterable[Finding]) -> Finding | None:
     """Return the gravest finding that a new wording can mend. Among equals, the meaning goes first."""
     order = list(Severity)
     fixable = (finding for finding in findings if check_of(finding).is_fixable)
-    return min(
-        fixable,
-        key=lambda finding: (order.index(finding.severity), finding.check not in ("meaning", "risk")),
-        default=None,
-    )
+    return min(fixable, key=lambda it: (order.index(it.severity), it.check not in ("meaning", "risk")), default=None)
 
 
 def check(comparison: "Comparison", *, thorough: bool = False) -> list[Finding]:

@@ -38,6 +38,7 @@ _ONE_WORD_DISCOUNT = 1.4
 _TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossary
 # The logarithm of the NMT model's surprise at a usual draft. What a translation has more or less goes to the logit.
 _USUAL_SURPRISE = 2.8
+_DAMPING = 0.63  # of logits above 0, as a free translation surprises both models
 _MOST_SPANS_SHOWN = 3
 
 
@@ -68,10 +69,8 @@ class Risk:
 
         omitted, doubtful = apart(self.omitted, 0), apart(self.doubtful, 1)
         was_all = bool(self.doubtful or self.omitted) and not (doubtful or omitted)
-        value = (
-            _shifted(self.value, -_TERMS_DISCOUNT) if was_all and self.fault is not RiskKind.DETACHED else self.value
-        )
-        return Risk(value, self.fault, doubtful, omitted)
+        is_excused = was_all and self.fault is not RiskKind.DETACHED
+        return Risk(_shifted(self.value, -_TERMS_DISCOUNT) if is_excused else self.value, self.fault, doubtful, omitted)
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Return why a flagged segment is flagged, and where to look."""
@@ -117,7 +116,8 @@ def with_log_probability(risk: float, log_probability: float) -> float:
 
 def with_surprise(risk: float, surprise: float) -> float:
     """Return a risk as the NMT model's negative log-probability for the translation raises or lowers it."""
-    return _shifted(risk, math.log1p(surprise) - _USUAL_SURPRISE)
+    risk = _shifted(risk, math.log1p(surprise) - _USUAL_SURPRISE)
+    return risk if risk <= 0.5 else 1 / (1 + ((1 - risk) / risk) ** _DAMPING)
 
 
 def _shifted(risk: float, logit: float) -> float:

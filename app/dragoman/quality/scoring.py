@@ -117,7 +117,7 @@ class Scorer(Closing):
             # The model would always prefer its own candidate to one that follows the memory.
             elif meaning and not item.is_candidate:
                 value = with_surprise(value, meaning.surprise)
-            if meaning:
+            if meaning and findings:
                 value = 1 - (1 - value) * (1 - _WEIGHT_OF_MEANING * meaning.probability)
         # A fault with a name and a place makes the general warning needless.
         if value >= threshold and not findings:

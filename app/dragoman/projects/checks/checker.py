@@ -59,9 +59,8 @@ class ProjectChecker(Checker):
     @cached_property
     def _model(self) -> CheckingModel:
         languages = self.source_language, self.target_language
-        return self._opened.enter_context(
-            CheckingModel(languages, self.notify, self.models, is_allowed=self.allows_nmt)
-        )
+        model = CheckingModel(languages, self.notify, self.models, is_allowed=self.allows_nmt)
+        return self._opened.enter_context(model)
 
     def _scores(self, segments: Sequence[Row]) -> list[Score]:
         """Return the stored scores where they still hold. No model is downloaded for the others."""

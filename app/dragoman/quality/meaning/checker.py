@@ -12,7 +12,7 @@ from dragoman.quality.meaning.guessing import guesses
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.trials import Trial
 from dragoman.quality.meaning.weights import weights
-from dragoman.text.stretches import Stretch
+from dragoman.text.stretches import Stretch, spliced
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Priority, Reading, Request
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from dragoman_engines.nmt.engine import NmtEngine
 
 _MOST_CONFUSIONS = 4  # those that the encoder likes best, as it is ten times as quick as the NMT model
-_MOST_FINDINGS = 2
+_SECOND_FROM = 0.9  # one fault makes other guesses look better too
+_LEEWAY = 1.5  # in log-probability
 
 
 class Passage(NamedTuple):
@@ -52,7 +53,7 @@ class MeaningChecker:
         for passage, known, trials in zip(passages, evidence, self.trials(evidence), strict=True):
             likeliest = sorted(trials, key=lambda trial: -trial.probability)
             likeliest = [trial for trial in likeliest if not _doubts_a_term(trial, passage.approved)]
-            chosen.append(_apart([each for each in likeliest if each.probability >= weights()["flags"]["from"]]))
+            chosen.append(_reported(likeliest))
             meanings.append(Meaning((), likeliest[0].probability if likeliest else 0.0, known.reading))
         suggestions = iter(self._suggestions([trial for trials in chosen for trial in trials]))
         findings = ([replace(it.finding(), suggestion=next(suggestions)) for it in trials] for trials in chosen)
@@ -69,8 +70,8 @@ class MeaningChecker:
         alone = dict(zip(surprising, self._read([("", target) for target in surprising]), strict=True))
         compared, judged = (list(self.aligner.results(asked, pairs, self.priority)) for asked in ("compare", "judge"))
         return [
-            evidence_of(pair, *results, alone.get(pair[1]))
-            for pair, *results in zip(pairs, compared, judged, readings, strict=True)
+            evidence_of(pair, comparison, judgement, reading, alone.get(pair[1]))
+            for pair, comparison, judgement, reading in zip(pairs, compared, judged, readings, strict=True)
         ]
 
     def trials(self, evidence: Sequence[Evidence]) -> list[list[Trial]]:
@@ -110,35 +111,33 @@ class MeaningChecker:
 
     def _suggestions(self, trials: Sequence[Trial]) -> list[str]:
         """Return the right word for each confused one, or nothing where it alone would not mend the sentence."""
-        asked = {
-            at: span for at, it in enumerate(trials) if it.rewording.guess is Guess.CONFUSED and (span := it.spans[1])
-        }
-        words = self._words_instead({at: (trials[at], span) for at, span in asked.items()})
-        mended = []
-        for at, word in words.items():
-            evidence, (start, end) = trials[at].evidence, asked[at]
-            mended.append((evidence.source.text, evidence.target.text[:start] + word + evidence.target.text[end:]))
-        # The new word must make the translation about as likely as the reworded pair was.
+        spans = {at: trial.spans[1] for at, trial in enumerate(trials) if trial.rewording.guess is Guess.CONFUSED}
+        places = {at: span for at, span in spans.items() if span}
+        words = self._words_instead([(trials[at], start) for at, (start, _) in places.items()])
+        mended = [
+            (trials[at].evidence.source.text, spliced(trials[at].evidence.target.text, [(*span, word)]))
+            for (at, span), word in zip(places.items(), words, strict=True)
+        ]
+        # The new word must make the translation nearly as likely as the reworded pair was.
         right = {
             at: word
-            for (at, word), reading in zip(words.items(), self._read(mended), strict=True)
-            if reading.total >= trials[at].evidence.reading.total + max(SURPRISING, 0.7 * trials[at].gain)
+            for at, word, reading in zip(places, words, self._read(mended), strict=True)
+            if reading.total >= trials[at].reading.total - _LEEWAY and trials[at].gain >= 2 * _LEEWAY
         }
         return [right.get(at, "") for at in range(len(trials))]
 
-    def _words_instead(self, asked: dict[int, tuple[Trial, Stretch]]) -> dict[int, str]:
-        """Return the word that the lexicon has for each span of a target, or else the one that the model would write."""
-        words, requests = {}, {}
-        for at, (trial, (start, _)) in asked.items():
-            if trial.rewording.side.is_source:
-                prefix = trial.evidence.target.text[:start]
-                requests[at] = Request(trial.evidence.source.text, *self.languages, prefix=prefix)
-            else:
-                words[at] = trial.rewording.text[start : start + len(trial.rewording.put_in)]
+    def _words_instead(self, asked: Sequence[tuple[Trial, int]]) -> list[str]:
+        """Return what the lexicon has for the word at an offset of each target, or else what the model would write."""
+        words = [trial.rewording.text[start : start + len(trial.rewording.put_in)] for trial, start in asked]
+        requests = {
+            at: Request(trial.evidence.source.text, *self.languages, prefix=trial.evidence.target.text[:start])
+            for at, (trial, start) in enumerate(asked)
+            if trial.rewording.side.is_source
+        }
         numbers = list(requests)
-        for index, (candidate, *_) in self.engine.translate(list(requests.values()), self.priority) if requests else ():
-            for word in islice(find_words(candidate.text[len(requests[numbers[index]].prefix.rstrip()) :]), 1):
-                words[numbers[index]] = word.text
+        for index, (candidate, *_) in self.engine.translate([*requests.values()], self.priority) if requests else ():
+            written = find_words(candidate.text[len(requests[numbers[index]].prefix.rstrip()) :])
+            words[numbers[index]] = written[0].text if written else ""
         return words
 
 
@@ -159,16 +158,18 @@ def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) ->
     return any(_overlap((rarest.start, rarest.end), place) for place in places)
 
 
-def _apart(trials: Sequence[Trial]) -> list[Trial]:
-    """Return the first trials that speak of different places, as several guesses often find one fault."""
-    kept: list[Trial] = []
-    for trial in trials:
-        is_same = (
-            it.rewording.guess is trial.rewording.guess or any(map(_overlap, it.spans, trial.spans)) for it in kept
-        )
-        if not any(is_same):
-            kept.append(trial)
-    return kept[:_MOST_FINDINGS]
+def _reported(likeliest: Sequence[Trial]) -> list[Trial]:
+    """Return the likeliest trial if it holds, and another that is sure and speaks of another kind and place."""
+    if not likeliest or (first := likeliest[0]).probability < weights()["flags"]["from"]:
+        return []
+    others = (
+        trial
+        for trial in likeliest
+        if trial.probability >= _SECOND_FROM
+        and trial.rewording.guess is not first.rewording.guess
+        and not any(map(_overlap, trial.spans, first.spans))
+    )
+    return [first, *islice(others, 1)]
 
 
 def _overlap(one: Stretch | None, other: Stretch | None) -> bool:

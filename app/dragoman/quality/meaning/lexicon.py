@@ -48,6 +48,7 @@ GRAMMAR_WORDS = (AUXILIARIES | DETERMINERS).union(
     "upon via with within without and but or if when where while which who how than then not also always never only "
     "be been being i we you he she it they me us him them".split()
 )
+NEGATORS = frozenset(("not", "no", "never", "nothing", "none", "neither", "nor"))
 LONGEST_PHRASE = 3  # words
 _UNITS = (
     ("duration", "second minute hour day week month year"),

@@ -36,9 +36,8 @@ class CheckingModel(Closing):
     def installed(self) -> InstalledModel | None:
         """Return the model without starting it. Two that translate through English cannot read a pair."""
         named = (model for model in map(find_installed, self._named) if model and model.kind is ModelKind.NMT)
-        route = [model for model in named if model.translates(*self._languages)][:1] or installed_route(
-            *self._languages
-        )
+        direct = [model for model in named if model.translates(*self._languages)]
+        route = direct[:1] or installed_route(*self._languages)
         if self._is_allowed and len(route) == 1:
             return route[0]
         if not self._has_told:

@@ -7,13 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.meaning.evidence import Evidence, surprise_of
-from dragoman.quality.meaning.lexicon import Relation
+from dragoman.quality.meaning.evidence import SURPRISING, Evidence, surprise_of
+from dragoman.quality.meaning.lexicon import NEGATORS, Relation
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.weights import logit
 from dragoman.text.stretches import Stretch
 from dragoman_engines.contract import Reading
 from dragoman_messages.message import Message
+
+# A model does not miss what it would leave out itself, so less must do for a translation that it might have written.
+_FOR_OWN_OMISSION = 1.3
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,10 @@ class Trial:
         """How likely the guess is to be right. Only words that are left out can be so with no gain at all."""
         if self.gain <= 0 and self.rewording.guess is not Guess.OMITTED:
             return 0.0
-        return 1 / (1 + math.exp(-logit(self.rewording.guess, self.features)))
+        odds = logit(self.rewording.guess, self.features)
+        if self.rewording.guess is Guess.OMITTED and self.evidence.surprise.max() < SURPRISING:
+            odds = odds + _FOR_OWN_OMISSION
+        return 1 / (1 + math.exp(-odds))
 
     @cached_property
     def spans(self) -> tuple[Stretch | None, Stretch | None]:
@@ -87,8 +93,9 @@ class Trial:
             message = Message("meaning.omitted" if side.is_source else "meaning.added", words=own)
         elif rewording.guess is Guess.EXCHANGED:
             message = Message("meaning.exchanged", first=own, second=side.wording(rewording.others))
-        elif rewording.guess is Guess.NEGATION:
-            is_in_target = bool(rewording.put_in) == side.is_source
+        elif rewording.guess is Guess.NEGATION or not NEGATORS.isdisjoint((own.lower(), rewording.put_in)):
+            was_put_in = not NEGATORS.isdisjoint(rewording.put_in.split())
+            is_in_target = was_put_in == side.is_source
             message = Message("meaning.negation.added" if is_in_target else "meaning.negation.lost")
         elif side.is_source:
             message = Message("meaning.changed", said=said, written=written, other=rewording.put_in)
