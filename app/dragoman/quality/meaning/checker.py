@@ -122,7 +122,9 @@ class MeaningChecker:
         right = {
             at: word
             for at, word, reading in zip(places, words, self._read(mended), strict=True)
-            if reading.total >= trials[at].reading.total - _LEEWAY and trials[at].gain >= 2 * _LEEWAY
+            if reading.total >= trials[at].reading.total - _LEEWAY
+            and trials[at].gain >= 2 * _LEEWAY
+            and not trials[at].evidence.target.text[places[at][1] :].lstrip().startswith(word)
         }
         return [right.get(at, "") for at in range(len(trials))]
 

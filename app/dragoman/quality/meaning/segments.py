@@ -9,10 +9,11 @@ from dragoman.quality.findings import Finding
 from dragoman.quality.meaning.checker import MeaningChecker, Passage
 from dragoman.quality.terms import approved_terms
 from dragoman.text.sentences import sentence_starts
-from dragoman.text.stretches import Stretch
+from dragoman.text.stretches import Stretch, spliced
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words, has_letters
-from dragoman_models.languages import is_unspaced
+from dragoman_models.languages import base_language, is_unspaced
+from dragoman_models.unpacked import lemmas
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
@@ -32,7 +33,7 @@ def check_meaning(
     """Return what the check says about each source and target, or None where it can read no part of them."""
     passages, places = [], []
     for number, pair in enumerate(pairs):
-        source, target = map(_readable, pair)
+        source, target = map(_readable, pair, checker.languages)
         for in_source, in_target in _parts((source, target), checker.languages):
             texts = source[slice(*in_source)], target[slice(*in_target)]
             passages.append(Passage(*texts, approved_terms(terminology, *texts)))
@@ -54,10 +55,18 @@ def check_meaning(
     return results
 
 
-def _readable(text: Text) -> str:
+def _readable(text: Text, language: str) -> str:
     """Return the text as the models read it best. They have seen little that is all in capitals."""
     spaced = text.spaced()
-    return spaced.capitalize() if spaced.isupper() and len(spaced.capitalize()) == len(spaced) else spaced
+    if not spaced.isupper():
+        return spaced
+    known = lemmas(base_language(language))
+    edits = []
+    for at, (start, end, word) in enumerate(find_words(spaced)):
+        is_small = at > 0 and (not known or word.lower() in known)
+        if len(written := word.lower() if is_small else word.capitalize()) == len(word):
+            edits.append((start, end, written))
+    return spliced(spaced, edits)
 
 
 def _parts(texts: tuple[str, str], languages: tuple[str, str]) -> list[tuple[Stretch, ...]]:

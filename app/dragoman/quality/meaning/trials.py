@@ -74,15 +74,20 @@ class Trial:
         if rewording.guess in (Guess.OMITTED, Guess.ADDED):
             counterpart = None
         elif rewording.others:
-            counterpart = other.span([int(side.links[it[0]].argmax()) for it in (rewording.words, rewording.others)])
+            places = [int(side.links[each[0]].argmax()) for each in (rewording.words, rewording.others)]
+            counterpart = other.span([*places, self._best_explained] if side.is_source else places)
         elif side.is_source:
-            # The word that the rewording explains best is the one that says the wrong thing.
-            counterpart = other.span([int(np.argmax(evidence.surprise - surprise_of(other.words, self.reading)))])
+            counterpart = other.span([self._best_explained])
         elif rewording.guess is Guess.NEGATION and rewording.put_in:
             counterpart = other.span([int(other.unmatched.argmax())])
         else:
             counterpart = other.span([int(side.links[list(rewording.words)].sum(axis=0).argmax())])
         return (own, counterpart) if side.is_source else (counterpart, own)
+
+    @property
+    def _best_explained(self) -> int:
+        """The word of the target that gains most from a reworded source, and so says the wrong thing."""
+        return int(np.argmax(self.evidence.surprise - surprise_of(self.evidence.target.words, self.reading)))
 
     def finding(self) -> Finding:
         rewording, (source_span, target_span) = self.rewording, self.spans
