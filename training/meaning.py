@@ -33,7 +33,7 @@ EXPLAINS = {
     Guess.EXCHANGED: {"roles", "quantity"},
 }
 # The shares of the right twins and of the professional translations that may be flagged.
-FALSE_ALARMS = 0.075, 0.06
+FALSE_ALARMS = 0.08, 0.065
 PENALTY = 2.0
 
 
@@ -113,7 +113,7 @@ def examples_of(checker: MeaningChecker) -> Iterator[Example]:
     wrongs = checker.evidence([Passage(each.source, each.wrong) for each in written])
     for each, right, wrong in zip(written, rights, wrongs, strict=True):
         yield from (Example(right, language, each), Example(wrong, language, each, right))
-    pairs = {"de": professional("dev", "de"), "fr": professional("dev", "fr")[::2]}.get(language, [])
+    pairs = professional("dev", language)[:: 1 if language == "de" else 2]
     yield from (Example(known, language) for known in checker.evidence([Passage(*pair) for pair in pairs]))
 
 
@@ -130,7 +130,9 @@ def train(aligner: Aligner, engine: NmtEngine) -> None:
     fitted |= {guess: guess_weights(guess, tried) for guess in Guess}
     worst = np.array([max((trial.probability for trial in trials), default=0) for _, trials in tried])
     is_right, is_twin = np.array([(not example.right, bool(example.twins)) for example, _ in tried]).T
-    groups = zip((is_right & is_twin, ~is_twin), FALSE_ALARMS, strict=True)
+    # The model knows Romanian too poorly to set the threshold for all.
+    counts = np.array([example.language != "ro" for example, _ in tried])
+    groups = zip((counts & is_right & is_twin, counts & ~is_twin), FALSE_ALARMS, strict=True)
     fitted["flags"] = {"from": round(max(float(np.quantile(worst[group], 1 - share)) for group, share in groups), 3)}
     weights.PATH.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
     print(f"Flagged among the wrong twins: {(worst[~is_right] >= fitted['flags']['from']).mean():.1%}")

@@ -11,6 +11,7 @@ from dragoman.quality.meaning.evidence import SURPRISING, Evidence, evidence_of,
 from dragoman.quality.meaning.guessing import guesses
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.trials import Trial
+from dragoman.quality.meaning.weighing import WeighedGuess
 from dragoman.quality.meaning.weights import weights
 from dragoman.text.stretches import Stretch, spliced
 from dragoman.text.words import find_words
@@ -50,7 +51,7 @@ class MeaningChecker:
     def check(self, passages: Sequence[Passage]) -> list[Meaning]:
         evidence = self.evidence(passages)
         meanings, chosen = [], []
-        for passage, known, trials in zip(passages, evidence, self.trials(evidence), strict=True):
+        for passage, known, trials in zip(passages, evidence, self.trials(evidence, _threshold()), strict=True):
             likeliest = sorted(trials, key=lambda trial: -trial.probability)
             likeliest = [trial for trial in likeliest if not _doubts_a_term(trial, passage.approved)]
             chosen.append(_reported(likeliest))
@@ -74,8 +75,8 @@ class MeaningChecker:
             for pair, comparison, judgement, reading in zip(pairs, compared, judged, readings, strict=True)
         ]
 
-    def trials(self, evidence: Sequence[Evidence]) -> list[list[Trial]]:
-        """Guess what may be wrong with each pair, and try the guesses."""
+    def trials(self, evidence: Sequence[Evidence], least: float = 0) -> list[list[Trial]]:
+        """Guess what may be wrong with each pair, and try the guesses that may reach this probability."""
         guessed = [guesses(known, self.languages) for known in evidence]
         texts = [
             text
@@ -95,15 +96,13 @@ class MeaningChecker:
 
         tried = []
         for known, rewordings in zip(evidence, guessed, strict=True):
-            ranked = sorted(((closer(known, each), each) for each in rewordings), key=lambda pair: -pair[0])
-            confusions = [pair for pair in ranked if pair[1].guess is Guess.CONFUSED][:_MOST_CONFUSIONS]
-            tried.append([*confusions, *(pair for pair in ranked if pair[1].guess is not Guess.CONFUSED)])
-        pairs = [_reworded(known, each) for known, some in zip(evidence, tried, strict=True) for _, each in some]
-        readings = iter(self._read(pairs))
-        return [
-            [Trial(known, rewording, next(readings), gained) for gained, rewording in some]
-            for known, some in zip(evidence, tried, strict=True)
-        ]
+            weighed = (WeighedGuess(known, each, closer(known, each)) for each in rewordings)
+            hopeful = [each for each in weighed if not least or each.probability(each.most_gain) >= least]
+            hopeful.sort(key=lambda each: -each.closer)
+            confusions = [each for each in hopeful if each.rewording.guess is Guess.CONFUSED][:_MOST_CONFUSIONS]
+            tried.append([*confusions, *(each for each in hopeful if each.rewording.guess is not Guess.CONFUSED)])
+        readings = iter(self._read([_reworded(each.evidence, each.rewording) for some in tried for each in some]))
+        return [[Trial(each, next(readings)) for each in some] for some in tried]
 
     def _read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
         requests = [Request(source, *self.languages, expected=target) for source, target in pairs]
@@ -143,6 +142,11 @@ class MeaningChecker:
         return words
 
 
+def _threshold() -> float:
+    """Return the probability from which a guess is reported."""
+    return weights()["flags"]["from"]
+
+
 def _reworded(evidence: Evidence, rewording: Rewording) -> tuple[str, str]:
     if rewording.side.is_source:
         return rewording.text, evidence.target.text
@@ -162,7 +166,7 @@ def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) ->
 
 def _reported(likeliest: Sequence[Trial]) -> list[Trial]:
     """Return the likeliest trial if it holds, and another that is sure and speaks of another kind and place."""
-    if not likeliest or (first := likeliest[0]).probability < weights()["flags"]["from"]:
+    if not likeliest or (first := likeliest[0]).probability < _threshold():
         return []
     others = (
         trial

@@ -9,6 +9,8 @@ from dragoman.quality.meaning.rewording import Guess, Rewording, capitalised
 from dragoman.text.stretches import spliced
 
 _COMMON = 6.5  # the rarity below which a word is likely to be an article, a preposition or the like
+_MUCH_ALIKE = 0.5
+_FARTHEST = 10  # words
 _MOST_PAIRS = 2
 _BEFORE_VERBS = AUXILIARIES | {"be", "been", "not"}
 
@@ -27,8 +29,10 @@ def exchanges(evidence: Evidence, side: SideEvidence) -> Iterator[Rewording]:
     ranked = []
     for one, other in combinations(starts, 2):
         surprise, alike = max(surprises[one], surprises[other]), side.alike[one, other]
-        if surprise >= SURPRISING and alike > 0 and other > one + 1 and words[one].isalpha() == words[other].isalpha():
-            is_crossed = side.links[one].argmax() > side.links[other].argmax()
+        is_crossed = side.links[one].argmax() > side.links[other].argmax()
+        # The alignment takes words that are much alike to be in order, whether they are or not.
+        may_have_moved = alike > (0 if is_crossed else _MUCH_ALIKE) and words[one].isalpha() == words[other].isalpha()
+        if surprise >= SURPRISING and may_have_moved and 1 < other - one <= _FARTHEST:
             ranked.append((min(surprise, 8) / 8 + is_crossed + 3 * alike, one, other))
     for _, one, other in sorted(ranked, reverse=True)[:_MOST_PAIRS]:
         alone = range(one, one + 1), range(other, other + 1)

@@ -39,11 +39,13 @@ def guesses(evidence: Evidence, languages: tuple[str, str]) -> list[Rewording]:
 def _unmatched(side: SideEvidence, guess: Guess, least: float) -> Iterator[Rewording]:
     """Take out a narrow and a wide run around the word that is likeliest to have no counterpart."""
     runs, worst = [], int(side.unmatched.argmax())
+    # Any short rest of a target is likelier than the whole.
+    longest = len(side.words) - 1 if side.is_source else 0.6 * len(side.words)
     for reach in _REACHES if side.unmatched[worst] >= least else ():
         is_near = side.unmatched >= side.unmatched[worst] - reach
         run = next(run for _, group in groupby(range(len(is_near)), is_near.item) if worst in (run := [*group]))
         # Numbers are left to the rule checks.
-        if run not in runs and len(run) < len(side.words) and has_letters(side.wording(run)):
+        if run not in runs and len(run) <= longest and has_letters(side.wording(run)):
             runs.append(run)
             yield Rewording(guess, side, run, without(side, run))
 

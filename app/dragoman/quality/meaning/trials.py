@@ -1,32 +1,34 @@
-"""Weighing a guess by what its rewording did, and saying what is wrong where it holds."""
+"""A guess with what its rewording did, and saying what is wrong where it holds."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.meaning.evidence import SURPRISING, Evidence, surprise_of
-from dragoman.quality.meaning.lexicon import NEGATORS, Relation
+from dragoman.quality.meaning.evidence import Evidence, surprise_of
+from dragoman.quality.meaning.lexicon import NEGATORS
 from dragoman.quality.meaning.rewording import Guess, Rewording
-from dragoman.quality.meaning.weights import logit
+from dragoman.quality.meaning.weighing import WeighedGuess
 from dragoman.text.stretches import Stretch
 from dragoman_engines.contract import Reading
 from dragoman_messages.message import Message
 
-# A model does not miss what it would leave out itself, so less must do for a translation that it might have written.
-_FOR_OWN_OMISSION = 1.3
-
 
 @dataclass(frozen=True)
 class Trial:
-    """A guess that the models have been asked about."""
+    """A guess that both models have been asked about."""
 
-    evidence: Evidence
-    rewording: Rewording
+    weighed: WeighedGuess
     reading: Reading  # of the reworded pair
-    closer: float  # by how much the rewording raised the cosine between the two texts' meanings
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.weighed.evidence
+
+    @property
+    def rewording(self) -> Rewording:
+        return self.weighed.rewording
 
     @property
     def gain(self) -> float:
@@ -35,35 +37,11 @@ class Trial:
 
     @cached_property
     def features(self) -> dict[str, float]:
-        evidence, rewording, gain = self.evidence, self.rewording, self.gain
-        side, words = rewording.side, list(rewording.words)
-        # A long sentence gives more guesses a chance, and is translated more freely.
-        found = {"gain": math.copysign(math.log1p(abs(gain)), gain), "length": math.log(len(evidence.reading.spans))}
-        closer, rarity = {"closer": min(max(20 * self.closer, -3), 3)}, {"rarity": side.rarity[words].max() / 5}
-        freedom = {"freedom": math.log(0.1 - self.reading.total / len(self.reading.spans))}
-        size = {"unmatched": side.unmatched[words].max() / 2, "words": math.log(len(words))}
-        match rewording.guess:
-            case Guess.OMITTED:
-                return found | closer | rarity | size | {"clear gain": min(max(gain, 0), 12) / 5}
-            case Guess.ADDED:
-                against = (evidence.surprise - evidence.surprise_alone)[words].sum().clip(-10, 6) / 4
-                return found | closer | rarity | size | freedom | {"against source": against}
-            case Guess.CONFUSED:
-                return found | closer | rarity | {f"is {each}": float(rewording.relation is each) for each in Relation}
-            case Guess.NEGATION:
-                return found | closer | freedom
-            case Guess.EXCHANGED:
-                return found | {"alike": side.alike[words[0], rewording.others[0]]}
+        return self.weighed.features(self.gain)
 
     @cached_property
     def probability(self) -> float:
-        """How likely the guess is to be right. Only words that are left out can be so with no gain at all."""
-        if self.gain <= 0 and self.rewording.guess is not Guess.OMITTED:
-            return 0.0
-        odds = logit(self.rewording.guess, self.features)
-        if self.rewording.guess is Guess.OMITTED and self.evidence.surprise.max() < SURPRISING:
-            odds = odds + _FOR_OWN_OMISSION
-        return 1 / (1 + math.exp(-odds))
+        return self.weighed.probability(self.gain)
 
     @cached_property
     def spans(self) -> tuple[Stretch | None, Stretch | None]:
