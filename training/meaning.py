@@ -15,8 +15,8 @@ from benchmarks.twins import Twins, professional, twins
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats
 from dragoman.quality.meaning import weights
-from dragoman.quality.meaning.checker import MeaningChecker, Passage
-from dragoman.quality.meaning.evidence import Evidence
+from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
+from dragoman.quality.meaning.evidence import PairEvidence
 from dragoman.quality.meaning.rewording import Guess
 from dragoman.quality.meaning.trials import Trial
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
@@ -38,10 +38,10 @@ PENALTY = 2.0
 
 
 class Example(NamedTuple):
-    evidence: Evidence
+    evidence: PairEvidence
     language: str
     twins: Twins | None = None
-    right: Evidence | None = None  # only for a wrong translation
+    right: PairEvidence | None = None  # only for a wrong translation
 
     def differences(self) -> tuple[list[int], list[int]]:
         """Return the words that only the right twin has, and those that only the wrong one has."""
@@ -109,12 +109,12 @@ def guess_weights(guess: Guess, tried: Sequence[tuple[Example, list[Trial]]]) ->
 def examples_of(checker: MeaningChecker) -> Iterator[Example]:
     language = checker.languages[1]
     written = twins("dev", language)
-    rights = checker.evidence([Passage(each.source, each.right) for each in written])
-    wrongs = checker.evidence([Passage(each.source, each.wrong) for each in written])
+    rights = checker.evidence([PairToRead(each.source, each.right) for each in written])
+    wrongs = checker.evidence([PairToRead(each.source, each.wrong) for each in written])
     for each, right, wrong in zip(written, rights, wrongs, strict=True):
         yield from (Example(right, language, each), Example(wrong, language, each, right))
     pairs = professional("dev", language)[:: 1 if language == "de" else 2]
-    yield from (Example(known, language) for known in checker.evidence([Passage(*pair) for pair in pairs]))
+    yield from (Example(known, language) for known in checker.evidence([PairToRead(*pair) for pair in pairs]))
 
 
 def train(aligner: Aligner, engine: NmtEngine) -> None:

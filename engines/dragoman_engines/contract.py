@@ -73,7 +73,7 @@ class Candidate:
     prompt: str = ""
 
 
-class Reading(NamedTuple):
+class TokenScores(NamedTuple):
     """How likely a model finds each token of a translation that it was given. The last token is the text's end."""
 
     spans: list[tuple[int, int]]  # offsets into the translation

@@ -158,7 +158,7 @@ def test_the_memory_alone_leaves_segments_empty_and_exits_3(dragoman, text_file,
     assert "1 from the memory, 1 left empty" in done.stderr
     assert text_file.with_name("note.de.txt").read_text() == PROSE.replace(PROSE[:19], "Das <script>Haus ist klein.")
     page = report.read_text(encoding="utf-8")
-    assert "Das &lt;script&gt;Haus" in page
+    assert "Das &lt;script&gt;Haus" in re.sub("</?span[^>]*>", "", page)
     assert not any(private in page for private in ("secret-client", "Geheim", str(tmp_path)))
 
 

@@ -101,7 +101,7 @@ def test_what_was_dismissed_by_its_wording_stays_dismissed(home, tmp_path):
             code for code in stored if code.endswith(".other") and code not in ("language.other", "script.other")
         ]
         problems(library, work.project)
-        assert {finding.check for row in work.rows for finding in row.findings} <= {"risk", "spelling"}
+        assert {finding.check for row in work.rows for finding in row.findings} <= {"meaning", "risk", "spelling"}
         undo(library, work.project.id)
         assert [finding.code for finding in work.rows[-1].findings] == ["numbers.missing"]
 

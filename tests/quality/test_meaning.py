@@ -9,7 +9,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.operations import delivery
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import Job, Policy
-from dragoman.quality.meaning.checker import MeaningChecker, Passage
+from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
 from dragoman.quality.meaning.lexicon import Relation, confusable_with, without_negation
 from dragoman.quality.meaning.segments import MOST_WORDS, check_meaning
 from dragoman.quality.risk import Risk
@@ -72,7 +72,7 @@ def at(text, span):
 @pytest.mark.parametrize(("source", "right", "old", "new", "code", "said", "written"), FAULTS)
 def test_a_fault_is_named_and_placed_and_its_twin_passes(checker, source, right, old, new, code, said, written):
     wrong = right.replace(old, new)
-    passed, failed = checker.check([Passage(source, right), Passage(source, wrong)])
+    passed, failed = checker.check([PairToRead(source, right), PairToRead(source, wrong)])
     assert not passed.findings
     finding = failed.findings[0]
     assert finding.code == code
@@ -82,14 +82,14 @@ def test_a_fault_is_named_and_placed_and_its_twin_passes(checker, source, right,
 
 def test_a_suggested_word_mends_the_translation(checker):
     source, wrong = "The office is closed on Monday.", "Das Büro ist am Freitag geschlossen."
-    (finding,) = checker.check([Passage(source, wrong)])[0].findings
+    (finding,) = checker.check([PairToRead(source, wrong)])[0].findings
     assert finding.message == "The source says “Monday”, but “Freitag” reads as “Friday”"
     assert finding.suggestion == "Montag"
 
 
 def test_an_approved_term_is_not_doubted(checker):
     source, target = "The office is closed on Monday.", "Das Büro ist am Freitag geschlossen."
-    assert not checker.check([Passage(source, target, [((24, 30), (16, 23))])])[0].findings
+    assert not checker.check([PairToRead(source, target, [((24, 30), (16, 23))])])[0].findings
     risk = Risk(0.5, doubtful=((16, 23),), omitted=((4, 10),))
     assert risk.sparing([((24, 30), (16, 23))]) == Risk(0.5, omitted=((4, 10),))
     assert Risk(0.5, doubtful=((16, 23),)).sparing([((24, 30), (16, 23))]).value < 0.36

@@ -77,7 +77,9 @@ def test_a_draft_keeps_its_verdict_when_its_file_is_checked(tmp_path, dragoman, 
     report = tmp_path / "report.jsonl"
     dragoman("translate", tmp_path / "a.xlf", "--model", T5_SMALL, "--report", report, expect=None)
     drafted = json_lines(report.read_text(encoding="utf-8"))
-    assert said(json_lines(dragoman("check", tmp_path / "a.de.xlf", "--json", expect=None).stdout)) == said(drafted)
+    checked = dragoman("check", tmp_path / "a.de.xlf", "--json", "--model", T5_SMALL, expect=None)
+    assert said(json_lines(checked.stdout)) == said(drafted)
+    assert "not an installed NMT model" in dragoman("check", tmp_path / "a.de.xlf", "--model", "x", expect=1).stderr
 
 
 def test_a_source_in_the_target_language_is_kept_and_flagged(tmp_path, dragoman, t5_small):

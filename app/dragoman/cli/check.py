@@ -23,6 +23,7 @@ def check(
     target: ToOption = None,
     formality: Annotated[Formality, FORMALITY] = Formality.ANY,
     risk: Annotated[bool, typer.Option(help="With --no-risk only the rule checks run, and need no model.")] = True,
+    model: Annotated[str, typer.Option(metavar="ID", help="Check meaning with this installed NMT model.")] = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
     report: ReportOption = None,
     force: Force = False,
@@ -38,7 +39,7 @@ def check(
 
     check_report_path(report, [file, *map(Path, glossary or ())], force)
     with job_context() as context:
-        languages, rows = check_file(context, file, source, target, Checking(glossary or (), formality, risk))
+        languages, rows = check_file(context, file, source, target, Checking(glossary or (), formality, risk, model))
     status = finish([(file.name, languages, rows)], report, force)
     if as_json:
         print_json_lines(row.record() for row in rows)

@@ -17,7 +17,7 @@ from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import no_notice
-from dragoman_models.languages import language_name
+from dragoman_models.languages import language_name, pair_name
 
 if TYPE_CHECKING:
     from dragoman.pipeline.files.checking import Judge
@@ -115,6 +115,7 @@ class Checking:
     glossaries: Sequence[str] = ()  # files, or names in the library
     formality: Formality = Formality.ANY
     scoring: bool = True  # without it only the rule checks run, and need no model
+    model: str = ""  # the installed NMT model that checks meaning, in place of the best
 
 
 def check_file(
@@ -186,15 +187,18 @@ def _judge(
     from dragoman.pipeline.references import references
     from dragoman.pipeline.sentences.tidying import clause_numbers_of
     from dragoman.quality.checker import Checker
-    from dragoman.quality.meaning.model import CheckingModel
+    from dragoman.quality.meaning.model import CheckingModel, named_models
     from dragoman.quality.scoring import Scorer
 
     progress, notify = context.progress, context.notify
+    named = [checking.model] if checking.model else []
+    if named and not named_models(named, languages):
+        raise DragomanError("operations.no-checking-model", name=checking.model, pair=pair_name(*languages))
     with (
         references((), checking.glossaries, languages, progress, notify) as (_, terminology),
         Checker(*languages, terminology, checking.formality, clause_numbers_of(sources)) as checker,
         Aligner(progress, notify) as aligner,
-        CheckingModel(languages, notify) as model,
+        CheckingModel(languages, notify, named) as model,
         Scorer(languages, aligner, notify if checking.scoring else no_notice, model.engine, terminology) as scorer,
     ):
         if checking.scoring and scorer.is_installed:

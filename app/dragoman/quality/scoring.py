@@ -105,7 +105,7 @@ class Scorer(Closing):
             self._comet.close()
 
     def _score(self, item: TranslationToScore, estimates: _Estimates, threshold: float) -> Score:
-        from dragoman.quality.risk import Risk, with_log_probability, with_surprise
+        from dragoman.quality.risk import Risk, RiskKind, with_log_probability, with_surprise
 
         risk, meaning, is_meaning_checked = estimates
         value, findings = risk.value, meaning.findings if meaning else ()
@@ -119,8 +119,9 @@ class Scorer(Closing):
                 value = with_surprise(value, meaning.surprise)
             if meaning and findings:
                 value = 1 - (1 - value) * (1 - _WEIGHT_OF_MEANING * meaning.probability)
-        # A fault with a name and a place makes the general warning needless.
-        if value >= threshold and not findings:
+        # A fault with a name and a place makes the general warning needless, unless nothing at all is right.
+        is_detached = isinstance(risk, Risk) and risk.fault is RiskKind.DETACHED
+        if value >= threshold and (is_detached or not findings):
             findings = tuple(risk.findings(item.source, item.target))
         return Score(value, bool(findings), findings, is_meaning_checked)
 

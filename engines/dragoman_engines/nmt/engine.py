@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from dragoman_engines.contract import Ability, Answer, Candidate, Priority, Reading, Request
+from dragoman_engines.contract import Ability, Answer, Candidate, Priority, Request, TokenScores
 from dragoman_engines.worker import Worker, resuming
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
@@ -33,7 +33,7 @@ class NmtEngine:
         """Return, for each request, the log-probability that the output begins with its prefix."""
         return list(self.worker.each("score", requests, self.model.id, priority=priority))
 
-    def read(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[Reading]:
+    def read(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[TokenScores]:
         """Return how likely the model finds each request's `expected` as its translation, token by token."""
         return list(self.worker.each("read", requests, self.model.id, priority=priority)) if requests else []
 

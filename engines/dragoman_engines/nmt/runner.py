@@ -9,7 +9,7 @@ from typing import Any
 
 import ctranslate2
 
-from dragoman_engines.contract import Answer, Candidate, Reading, Request
+from dragoman_engines.contract import Answer, Candidate, Request, TokenScores
 from dragoman_engines.cuda import load_cublas
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.items import TokenisedRequest, piece_spans
@@ -42,7 +42,7 @@ class NmtRunner:
     def score(self, requests: Sequence[Request], model_id: str) -> Iterator[list[float]]:
         yield self._models[model_id].score(requests)
 
-    def read(self, requests: Sequence[Request], model_id: str) -> Iterator[list[Reading]]:
+    def read(self, requests: Sequence[Request], model_id: str) -> Iterator[list[TokenScores]]:
         """Yield how likely each request's `expected` is, in steps short enough for an urgent call to come between."""
         model = self._models[model_id]
         step = _READINGS_A_REPLICA * model.translator.num_translators
@@ -97,7 +97,7 @@ class _Model:
         # The last is that of the end of the sentence, which a prefix is not.
         return [sum(result.log_probs[:-1]) for result in results]
 
-    def read(self, requests: Sequence[Request]) -> list[Reading]:
+    def read(self, requests: Sequence[Request]) -> list[TokenScores]:
         items = self._items(requests)
         pieces = [self._tokeniser.pieces(request.expected) for request in requests]
         results = self.translator.score_batch(
@@ -112,7 +112,7 @@ class _Model:
             # A character that the model cannot write says nothing about the translation.
             scores = zip([*own, END], result.log_probs[len(item.prefix) :], strict=False)
             known = [0.0 if piece == UNKNOWN else score for piece, score in scores]
-            readings.append(Reading(piece_spans(own, item.request.expected)[: len(known)], known))
+            readings.append(TokenScores(piece_spans(own, item.request.expected)[: len(known)], known))
         return readings
 
     def alternatives(self, request: Request) -> list[Candidate]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.quality.findings import Finding
-from dragoman.quality.meaning.evidence import SURPRISING, Evidence, evidence_of, surprise_of
+from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence, evidence_of, surprise_of
 from dragoman.quality.meaning.guessing import guesses
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.trials import Trial
@@ -15,7 +15,7 @@ from dragoman.quality.meaning.weighing import WeighedGuess
 from dragoman.quality.meaning.weights import weights
 from dragoman.text.stretches import Stretch, spliced
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Priority, Reading, Request
+from dragoman_engines.contract import Priority, Request, TokenScores
 
 if TYPE_CHECKING:
     from dragoman_engines.nmt.engine import NmtEngine
@@ -25,7 +25,7 @@ _SECOND_FROM = 0.9  # one fault makes other guesses look better too
 _LEEWAY = 1.5  # in log-probability
 
 
-class Passage(NamedTuple):
+class PairToRead(NamedTuple):
     """A source and its translation, each with some words and no more than a few sentences."""
 
     source: str
@@ -38,7 +38,7 @@ class Meaning(NamedTuple):
 
     findings: tuple[Finding, ...]
     probability: float  # of its likeliest fault
-    reading: Reading
+    reading: TokenScores
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class MeaningChecker:
     engine: "NmtEngine"
     priority: Priority = Priority.BATCH
 
-    def check(self, passages: Sequence[Passage]) -> list[Meaning]:
+    def check(self, passages: Sequence[PairToRead]) -> list[Meaning]:
         evidence = self.evidence(passages)
         meanings, chosen = [], []
         for passage, known, trials in zip(passages, evidence, self.trials(evidence, _threshold()), strict=True):
@@ -60,7 +60,7 @@ class MeaningChecker:
         findings = ([replace(it.finding(), suggestion=next(suggestions)) for it in trials] for trials in chosen)
         return [meaning._replace(findings=tuple(found)) for meaning, found in zip(meanings, findings, strict=True)]
 
-    def evidence(self, passages: Sequence[Passage]) -> list[Evidence]:
+    def evidence(self, passages: Sequence[PairToRead]) -> list[PairEvidence]:
         pairs = [(passage.source, passage.target) for passage in passages]
         readings = self._read(pairs)
         surprising = [
@@ -75,7 +75,7 @@ class MeaningChecker:
             for pair, comparison, judgement, reading in zip(pairs, compared, judged, readings, strict=True)
         ]
 
-    def trials(self, evidence: Sequence[Evidence], least: float = 0) -> list[list[Trial]]:
+    def trials(self, evidence: Sequence[PairEvidence], least: float = 0) -> list[list[Trial]]:
         """Guess what may be wrong with each pair, and try the guesses that may reach this probability."""
         guessed = [guesses(known, self.languages) for known in evidence]
         texts = [
@@ -88,7 +88,7 @@ class MeaningChecker:
         texts = list(dict.fromkeys(texts))
         vectors = dict(zip(texts, self.aligner.meanings(texts, self.priority), strict=True))
 
-        def closer(known: Evidence, rewording: Rewording) -> float:
+        def closer(known: PairEvidence, rewording: Rewording) -> float:
             if rewording.guess is Guess.EXCHANGED:
                 return 0.0
             other = known.target if rewording.side.is_source else known.source
@@ -104,7 +104,7 @@ class MeaningChecker:
         readings = iter(self._read([_reworded(each.evidence, each.rewording) for some in tried for each in some]))
         return [[Trial(each, next(readings)) for each in some] for some in tried]
 
-    def _read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
+    def _read(self, pairs: Sequence[tuple[str, str]]) -> list[TokenScores]:
         requests = [Request(source, *self.languages, expected=target) for source, target in pairs]
         return self.engine.read(requests, self.priority)
 
@@ -147,7 +147,7 @@ def _threshold() -> float:
     return weights()["flags"]["from"]
 
 
-def _reworded(evidence: Evidence, rewording: Rewording) -> tuple[str, str]:
+def _reworded(evidence: PairEvidence, rewording: Rewording) -> tuple[str, str]:
     if rewording.side.is_source:
         return rewording.text, evidence.target.text
     return evidence.source.text, rewording.text

@@ -10,7 +10,7 @@ from dragoman.alignment.links import Alignment, Floats, Integers, pieces_in
 from dragoman.quality.meaning.weights import logit
 from dragoman.text.stretches import Stretch
 from dragoman.text.words import Word, find_words
-from dragoman_engines.contract import Reading
+from dragoman_engines.contract import TokenScores
 from dragoman_engines.encoded_text import Judgement, PieceComparison, unit
 
 SURPRISING = 3.0  # a word's negative log-probability
@@ -47,10 +47,10 @@ class SideEvidence:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PairEvidence:
     source: SideEvidence
     target: SideEvidence
-    reading: Reading
+    reading: TokenScores
     surprise: Floats  # for each word of the target, its negative log-probability
     surprise_alone: Floats  # the same where the model has no source to go by
 
@@ -62,8 +62,12 @@ class Evidence:
 
 
 def evidence_of(
-    texts: tuple[str, str], compared: PieceComparison, judged: Judgement, reading: Reading, alone: Reading | None
-) -> Evidence:
+    texts: tuple[str, str],
+    compared: PieceComparison,
+    judged: Judgement,
+    reading: TokenScores,
+    alone: TokenScores | None,
+) -> PairEvidence:
     """Put together what the models said. `alone` is the reading with no source, which only a surprise calls for."""
     source, target = texts
     sources, targets = find_words(source), find_words(target)
@@ -76,10 +80,10 @@ def evidence_of(
     surprise_alone = surprise_of(targets, alone) if alone else surprise + 2 * SURPRISING
     target_side.features["surprise"] = surprise.clip(0, 12) / 5
     target_side.features["against source"] = (surprise - surprise_alone).clip(-10, 5) / 5
-    return Evidence(source_side, target_side, reading, surprise, surprise_alone)
+    return PairEvidence(source_side, target_side, reading, surprise, surprise_alone)
 
 
-def surprise_of(words: Sequence[Word], reading: Reading) -> Floats:
+def surprise_of(words: Sequence[Word], reading: TokenScores) -> Floats:
     """Return the negative log-probability of each word of a text that the NMT model has read."""
     return np.asarray(-(pieces_in(words, np.array(reading.spans)) @ np.array(reading.log_probabilities)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from dragoman.quality.meaning.evidence import SURPRISING, Evidence, SideEvidence
+from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence, SideEvidence
 from dragoman.quality.meaning.lexicon import AUXILIARIES, DETERMINERS, GRAMMAR_WORDS, LONGEST_PHRASE
 from dragoman.quality.meaning.rewording import Guess, Rewording, capitalised
 from dragoman.text.stretches import spliced
@@ -15,7 +15,7 @@ _MOST_PAIRS = 2
 _BEFORE_VERBS = AUXILIARIES | {"be", "been", "not"}
 
 
-def exchanges(evidence: Evidence, side: SideEvidence) -> Iterator[Rewording]:
+def exchanges(evidence: PairEvidence, side: SideEvidence) -> Iterator[Rewording]:
     """Exchange the likeliest pairs, as single words and as phrases. Such words are alike, and come as a surprise."""
     words = [word.text.lower() for word in side.words]
     is_full = [

@@ -8,7 +8,7 @@ from itertools import groupby, product
 
 import numpy as np
 
-from dragoman.quality.meaning.evidence import SURPRISING, Evidence, SideEvidence
+from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence, SideEvidence
 from dragoman.quality.meaning.exchanges import exchanges
 from dragoman.quality.meaning.lexicon import AUXILIARIES, LONGEST_PHRASE, confusable_with, without_negation
 from dragoman.quality.meaning.rewording import Guess, Rewording, replaced, without
@@ -22,7 +22,7 @@ _WEAKLY_LINKED = 0.7
 _RAREST_NEGATOR = 10.5
 
 
-def guesses(evidence: Evidence, languages: tuple[str, str]) -> list[Rewording]:
+def guesses(evidence: PairEvidence, languages: tuple[str, str]) -> list[Rewording]:
     """Return the guesses that are worth asking the model about."""
     source_language, target_language = map(base_language, languages)
     is_into_english = target_language == "en" and source_language != "en"
@@ -50,7 +50,7 @@ def _unmatched(side: SideEvidence, guess: Guess, least: float) -> Iterator[Rewor
             yield Rewording(guess, side, run, without(side, run))
 
 
-def _confusions(evidence: Evidence, side: SideEvidence, language: str) -> Iterator[Rewording]:
+def _confusions(evidence: PairEvidence, side: SideEvidence, language: str) -> Iterator[Rewording]:
     """Put another word of the lexicon for each one whose translation is a surprise, or cannot be found."""
     for first, count in product(range(len(side.words)), range(1, LONGEST_PHRASE + 1)):
         words = range(first, first + count)
@@ -62,7 +62,7 @@ def _confusions(evidence: Evidence, side: SideEvidence, language: str) -> Iterat
                 yield Rewording(Guess.CONFUSED, side, words, replaced(side, words, other), other, relation)
 
 
-def _negations(evidence: Evidence, english: SideEvidence) -> Iterator[Rewording]:
+def _negations(evidence: PairEvidence, english: SideEvidence) -> Iterator[Rewording]:
     """Take out each negation of the English text, and put one in where the other has a short word too many."""
     words = [word.text.lower() for word in english.words]
     for at, word in enumerate(words if len(words) > 1 else ()):

@@ -35,9 +35,7 @@ class CheckingModel(Closing):
 
     def installed(self) -> InstalledModel | None:
         """Return the model without starting it. Two that translate through English cannot read a pair."""
-        named = (model for model in map(find_installed, self._named) if model and model.kind is ModelKind.NMT)
-        direct = [model for model in named if model.translates(*self._languages)]
-        route = direct[:1] or installed_route(*self._languages)
+        route = named_models(self._named, self._languages)[:1] or installed_route(*self._languages)
         if self._is_allowed and len(route) == 1:
             return route[0]
         if not self._has_told:
@@ -49,3 +47,9 @@ class CheckingModel(Closing):
     def close(self) -> None:
         if self._engine:
             self._engine.worker.close()
+
+
+def named_models(names: Sequence[str], languages: tuple[str, str]) -> list[InstalledModel]:
+    """Return those of these models that are installed NMT models for the pair."""
+    found = (model for model in map(find_installed, names) if model and model.kind is ModelKind.NMT)
+    return [model for model in found if model.translates(*languages)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality.findings import Finding
-from dragoman.quality.meaning.checker import MeaningChecker, Passage
+from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
 from dragoman.quality.terms import approved_terms
 from dragoman.text.sentences import sentence_starts
 from dragoman.text.stretches import Stretch, spliced
@@ -36,7 +36,7 @@ def check_meaning(
         source, target = map(_readable, pair, checker.languages)
         for in_source, in_target in _parts((source, target), checker.languages):
             texts = source[slice(*in_source)], target[slice(*in_target)]
-            passages.append(Passage(*texts, approved_terms(terminology, *texts)))
+            passages.append(PairToRead(*texts, approved_terms(terminology, *texts)))
             places.append((number, in_source[0], in_target[0]))
     results: list[SegmentMeaning | None] = [None] * len(pairs)
     for (number, source_start, target_start), meaning in zip(places, checker.check(passages), strict=True):

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.meaning.evidence import Evidence, surprise_of
+from dragoman.quality.meaning.evidence import PairEvidence, surprise_of
 from dragoman.quality.meaning.lexicon import NEGATORS
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.weighing import WeighedGuess
 from dragoman.text.stretches import Stretch
-from dragoman_engines.contract import Reading
+from dragoman_engines.contract import TokenScores
 from dragoman_messages.message import Message
 
 
@@ -20,10 +20,10 @@ class Trial:
     """A guess that both models have been asked about."""
 
     weighed: WeighedGuess
-    reading: Reading  # of the reworded pair
+    reading: TokenScores  # of the reworded pair
 
     @property
-    def evidence(self) -> Evidence:
+    def evidence(self) -> PairEvidence:
         return self.weighed.evidence
 
     @property

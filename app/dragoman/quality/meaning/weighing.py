@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from dragoman.quality.meaning.evidence import SURPRISING, Evidence
+from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence
 from dragoman.quality.meaning.lexicon import Relation
 from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.weights import logit
@@ -17,7 +17,7 @@ _SPARE_GAIN = 1.0
 class WeighedGuess:
     """A guess that the encoder has been asked about. A gain is a rise in the translation's log-probability."""
 
-    evidence: Evidence
+    evidence: PairEvidence
     rewording: Rewording
     closer: float  # by how much the rewording raised the cosine between the two texts' meanings
 
