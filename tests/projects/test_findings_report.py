@@ -64,7 +64,7 @@ def test_the_command_saves_a_workbook_and_a_page_in_which_text_stays_text(work, 
     dragoman("project", "check", "job", "-o", book, expect=3)
     sheet = openpyxl.load_workbook(book)["Findings by segment"]
     texts = "<1>Add</1> 5 kg of salt.", "<1>Gib</1> 50 kg  Salz dazu.", "5"
-    assert ("1", "a.html", "error", "numbers", "The number 5 is missing", *texts) in sheet.values
+    assert ("1", "a.html", "error", "numbers", "The number 5 is missing", *texts) in (it[:-1] for it in sheet.values)
     assert {cell.data_type for cell in sheet["G"] if str(cell.value).startswith("=")} == {"s"}
     dragoman("project", "check", "job", "--report", page, "--document", "a.html", expect=3)
     tree = html.parse(page)

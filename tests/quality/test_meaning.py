@@ -9,6 +9,9 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.operations import delivery
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import Job, Policy
+from dragoman.projects.checks.listing import WantedFindings
+from dragoman.projects.reports.findings import findings_report
+from dragoman.quality.checks import is_flagging
 from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
 from dragoman.quality.meaning.lexicon import Relation, confusable_with, without_negation
 from dragoman.quality.meaning.segments import MOST_WORDS, check_meaning
@@ -82,7 +85,7 @@ def test_a_fault_is_named_and_placed_and_its_twin_passes(checker, source, right,
 
 def test_a_suggested_word_mends_the_translation(checker):
     source, wrong = "The office is closed on Monday.", "Das Büro ist am Freitag geschlossen."
-    (finding,) = checker.check([PairToRead(source, wrong)])[0].findings
+    finding, *_ = checker.check([PairToRead(source, wrong)])[0].findings
     assert finding.message == "The source says “Monday”, but “Freitag” reads as “Friday”"
     assert finding.suggestion == "Montag"
 
@@ -148,7 +151,7 @@ def test_the_command_flags_a_persons_translation(dragoman, tmp_path, t5_small):
     ensure_encoder()
     segment, told = checked(dragoman, tmp_path)
     assert segment["flagged"]
-    assert [finding["code"] for finding in segment["findings"]] == ["meaning.changed"]
+    assert segment["findings"][0]["code"] == "meaning.changed"
     assert "Meaning is not checked" not in told
 
 
@@ -171,7 +174,7 @@ def test_a_project_is_checked_again_once_a_model_is_there(tmp_path, t5_small, on
         shutil.copytree(t5_small.folder, only_the_encoder / t5_small.folder.name)
         for _ in range(2):
             delivery.check_project(context, work.project)
-            assert [finding.code for finding in work.rows[0].findings] == ["meaning.changed"]
+            assert work.rows[0].findings[0].code == "meaning.changed"
             assert work.rows[0].flagged
             assert work.rows[0].is_meaning_checked
 
@@ -185,3 +188,14 @@ def test_no_nmt_model_reads_a_project_that_forbids_machine_translation(tmp_path,
         delivery.check_project(context, work.project)
         assert not work.rows[0].is_meaning_checked
         assert "quality.meaning-not-allowed" in [notice.code for notice in notices]
+        report = findings_report(context.library, work.project, WantedFindings())
+        assert "The meaning of 1 segment has not been checked word by word." in report.lines
+
+
+def test_each_sentence_has_findings_of_its_own_and_capitals_stay_capitals(checker):
+    source = Text("The office is closed on Monday. The door is open.")
+    target = Text("Das Büro ist am Freitag geschlossen. Die Tür ist nicht offen.")
+    shouted = Text("THE OFFICE IS CLOSED ON MONDAY."), Text("DAS BÜRO IST AM FREITAG GESCHLOSSEN.")
+    two, capitals = check_meaning(checker, [(source, target), shouted], None)
+    assert [it.code for it in two.findings if is_flagging(it)] == ["meaning.changed", "meaning.negation"]
+    assert capitals.findings[0].suggestion == "MONTAG"

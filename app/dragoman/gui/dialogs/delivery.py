@@ -15,7 +15,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.editor.model import SegmentsModel
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import joined, tr, worded
+from dragoman.gui.language import joined, tr, tr_name, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import ValueBox, button, check_box, field, form, label, row
 from dragoman.operations import delivery
@@ -26,6 +26,7 @@ from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.files import ExportKind
 from dragoman.projects.project import folder_of, keep_folder
 from dragoman.projects.segments import rows
+from dragoman.quality.profiles import CheckLevel, profile_of
 from dragoman_messages.errors import DragomanError
 
 
@@ -70,7 +71,11 @@ class DeliveryDialog(Dialog):
             found.unconfirmed and tr("{count:,} unconfirmed", count=len(found.unconfirmed)),
         )
         lines = [worded(line) for line in (*found.unwritable, counts) if line]
-        self.summary.setText("\n".join(lines) or tr("Every segment is confirmed, and no check objects."))
+        levels = profile_of(self._session.library, self._session.project.id).levels
+        unused = [tr_name(check) for check, level in levels.items() if level is CheckLevel.OFF]
+        told = lines or [tr("Every segment is confirmed, and no check objects.")]
+        profile = [tr("Checks that are off for this client: {checks}", checks=unused)] if unused else []
+        self.summary.setText("\n".join([*told, *profile]))
         when_empty = tr("No segment is at fault.") if lines else tr("Nothing is left to do.")
         self.problems.fill(found.ids, self._load, when_empty)
         self.go.setText(tr("Deliver anyway") if lines else tr("Deliver"))

@@ -58,7 +58,7 @@ class AllFindingsPanel(QWidget):
         self.kind = ValueBox(tr("Kind"), {"": tr("All kinds")})
         self.kind.setSizeAdjustPolicy(ValueBox.SizeAdjustPolicy.AdjustToContents)
         self.summary = shrinkable(label(role="muted"))
-        widths = {tr("No."): -68, tr("Severity"): 88, tr("Kind"): 104, tr("Message"): 0, tr("Source"): 0}
+        widths = {tr("No."): -68, tr("Severity"): 88, tr("Kind"): 104, tr("Message"): 380, tr("Source"): 0}
         self.table = ReadOnlyTable(tr("All findings"), widths | {tr("Target"): 0}, self._go_to)
         header = self.table.horizontalHeader()
         header.setSectionsClickable(True)

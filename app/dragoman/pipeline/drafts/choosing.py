@@ -106,7 +106,7 @@ class DraftChooser:
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
         candidate = TranslationToScore(source, target, by_machine=True, is_candidate=True, log_probability=known)
         score = (yield from scorer.ask(candidate)) if scorer else Score()
-        errors = sum(map(is_flagging, findings)) + sum(finding.code in _SURE_FAULTS for finding in score.findings)
+        errors = sum(map(is_flagging, (*findings, *(each for each in score.findings if each.code in _SURE_FAULTS))))
         return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score)
 
 

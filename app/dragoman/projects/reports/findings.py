@@ -9,14 +9,14 @@ from dragoman.projects.documents import list_documents
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.reports.tables import HighlightedCell, Report, ReportTable
-from dragoman.projects.segments import rows
+from dragoman.projects.segments import rows, select_in_project
 from dragoman.quality.findings import Severity
 from dragoman.quality.profiles import profile_of
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 
 _COUNTS_HEADER = ("Kind", "Errors", "Warnings", "Notes", "All")
-_HEADER = ("No.", "Document", "Severity", "Kind", "Message", "Source", "Target", "Correction")
+_HEADER = ("No.", "Document", "Severity", "Kind", "Message", "Source", "Target", "Correction", "ID")
 
 
 def findings_report(library: Library, project: Project, wanted: WantedFindings, remarks: Sequence[str] = ()) -> Report:
@@ -26,12 +26,15 @@ def findings_report(library: Library, project: Project, wanted: WantedFindings, 
         names = {document.id: document.name for document in list_documents(library, project.id)}
         segments = {each.id: each for each in rows(library, list({it for it, _, _ in found.listed}))}
         levels = profile_of(library, project.id).levels
+        unread = _without_meaning(library, project.id)
     listed = []
     for segment_id, finding in map(unpack_listed, found.listed):
         segment = segments[segment_id]
         place = numbering.number_of(segment.id), names[segment.document_id]
         texts = _marked(segment.source, finding.source_span), _marked(segment.target, finding.target_span)
-        listed.append((*place, finding.severity, finding.check, finding.message, *texts, finding.suggestion))
+        listed.append(
+            (*place, finding.severity, finding.check, finding.message, *texts, finding.suggestion, segment_id)
+        )
     totals = [found.count_of(severity) for severity in Severity]
     errors, warnings, notes = totals
     lines: list[str] = [Message("projects.findings-counted", errors=errors, warnings=warnings, notes=notes), *remarks]
@@ -39,6 +42,8 @@ def findings_report(library: Library, project: Project, wanted: WantedFindings, 
         lines.append(Message("projects.findings-dismissed", count=found.dismissed))
     if found.unchecked:
         lines.append(Message("projects.findings-unchecked", count=found.unchecked))
+    if unread:
+        lines.append(Message("projects.findings-without-meaning", count=unread))
     if levels:
         lines.append(Message("projects.findings-profile", levels=[f"{name} {it}" for name, it in levels.items()]))
     if not wanted.dismissed and len(listed) < sum(totals):
@@ -51,6 +56,13 @@ def findings_report(library: Library, project: Project, wanted: WantedFindings, 
         tables.append(ReportTable("Dismissed findings" if wanted.dismissed else "Findings by segment", _HEADER, listed))
     name = f"{project.name}, {names[wanted.document_id]}" if wanted.document_id else project.name
     return Report(f"Findings: {name}", lines, tables)
+
+
+def _without_meaning(library: Library, project_id: int) -> int:
+    """Count the checked translations that no NMT model has read. A copy of the source has nothing to read."""
+    condition = """digest AND is_checked AND target != s.source
+        AND NOT (SELECT meaning_checked FROM segments WHERE id = s.id)"""
+    return int(select_in_project(library, project_id, "count(*)", condition).fetchone()[0])
 
 
 def _marked(text: Text, span: tuple[int, int] | None) -> HighlightedCell:

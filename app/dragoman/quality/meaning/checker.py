@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.alignment.aligner import Aligner
-from dragoman.quality.findings import Finding
+from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence, evidence_of, surprise_of
 from dragoman.quality.meaning.guessing import guesses
 from dragoman.quality.meaning.rewording import Guess, Rewording
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
     from dragoman_engines.nmt.engine import NmtEngine
 
 _MOST_CONFUSIONS = 4  # those that the encoder likes best, as it is ten times as quick as the NMT model
-_SECOND_FROM = 0.9  # one fault makes other guesses look better too
+_MOST_FINDINGS = 3
+_SURE = 0.85
 _LEEWAY = 1.5  # in log-probability
 
 
@@ -57,7 +57,10 @@ class MeaningChecker:
             chosen.append(_reported(likeliest))
             meanings.append(Meaning((), likeliest[0].probability if likeliest else 0.0, known.reading))
         suggestions = iter(self._suggestions([trial for trials in chosen for trial in trials]))
-        findings = ([replace(it.finding(), suggestion=next(suggestions)) for it in trials] for trials in chosen)
+        findings = (
+            [replace(trial.finding(_severity(trial, trials)), suggestion=next(suggestions)) for trial in trials]
+            for trials in chosen
+        )
         return [meaning._replace(findings=tuple(found)) for meaning, found in zip(meanings, findings, strict=True)]
 
     def evidence(self, passages: Sequence[PairToRead]) -> list[PairEvidence]:
@@ -112,7 +115,7 @@ class MeaningChecker:
         """Return the right word for each confused one, or nothing where it alone would not mend the sentence."""
         spans = {at: trial.spans[1] for at, trial in enumerate(trials) if trial.rewording.guess is Guess.CONFUSED}
         places = {at: span for at, span in spans.items() if span}
-        words = self._words_instead([(trials[at], start) for at, (start, _) in places.items()])
+        words = self._words_instead([(trials[at], span) for at, span in places.items()])
         mended = [
             (trials[at].evidence.source.text, spliced(trials[at].evidence.target.text, [(*span, word)]))
             for (at, span), word in zip(places.items(), words, strict=True)
@@ -127,18 +130,20 @@ class MeaningChecker:
         }
         return [right.get(at, "") for at in range(len(trials))]
 
-    def _words_instead(self, asked: Sequence[tuple[Trial, int]]) -> list[str]:
-        """Return what the lexicon has for the word at an offset of each target, or else what the model would write."""
-        words = [trial.rewording.text[start : start + len(trial.rewording.put_in)] for trial, start in asked]
+    def _words_instead(self, asked: Sequence[tuple[Trial, Stretch]]) -> list[str]:
+        """Return what the lexicon has for a span of each target, or else what the model would write."""
+        words = [trial.rewording.text[start : start + len(trial.rewording.put_in)] for trial, (start, _) in asked]
         requests = {
             at: Request(trial.evidence.source.text, *self.languages, prefix=trial.evidence.target.text[:start])
-            for at, (trial, start) in enumerate(asked)
+            for at, (trial, (start, _)) in enumerate(asked)
             if trial.rewording.side.is_source
         }
         numbers = list(requests)
         for index, (candidate, *_) in self.engine.translate([*requests.values()], self.priority) if requests else ():
-            written = find_words(candidate.text[len(requests[numbers[index]].prefix.rstrip()) :])
-            words[numbers[index]] = written[0].text if written else ""
+            trial, (start, end) = asked[numbers[index]]
+            rest = candidate.text[len(trial.evidence.target.text[:start].rstrip()) :]
+            written = find_words(rest)[: len(find_words(trial.evidence.target.text[start:end]))]
+            words[numbers[index]] = rest[written[0].start : written[-1].end] if written else ""
         return words
 
 
@@ -165,17 +170,18 @@ def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) ->
 
 
 def _reported(likeliest: Sequence[Trial]) -> list[Trial]:
-    """Return the likeliest trial if it holds, and another that is sure and speaks of another kind and place."""
-    if not likeliest or (first := likeliest[0]).probability < _threshold():
-        return []
-    others = (
-        trial
-        for trial in likeliest
-        if trial.probability >= _SECOND_FROM
-        and trial.rewording.guess is not first.rewording.guess
-        and not any(map(_overlap, trial.spans, first.spans))
-    )
-    return [first, *islice(others, 1)]
+    """Return the trials that hold, one for each place, as several guesses often find the same fault."""
+    kept: list[Trial] = []
+    for trial in likeliest:
+        is_elsewhere = not any(any(map(_overlap, trial.spans, other.spans)) for other in kept)
+        if trial.probability >= _threshold() and is_elsewhere:
+            kept.append(trial)
+    return kept[:_MOST_FINDINGS]
+
+
+def _severity(trial: Trial, reported: Sequence[Trial]) -> Severity:
+    """One fault makes other guesses look better too, so a further one is only a note unless it is sure."""
+    return Severity.WARNING if trial is reported[0] or trial.probability >= _SURE else Severity.NOTE
 
 
 def _overlap(one: Stretch | None, other: Stretch | None) -> bool:

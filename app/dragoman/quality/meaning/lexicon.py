@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from pathlib import Path
 
 from babel.units import format_unit
@@ -28,15 +28,17 @@ _ENGLISH = {
     Relation.OBLIGATION: "must/may/should, shall/may/should, can/must, will/may, must not/need not, "
     "shall not/need not, may not/need not, required/permitted/recommended, mandatory/optional/recommended, "
     "obliged/entitled",
-    Relation.QUANTITY: "all/some/most, each/some, every/some, every other/every, both/one, once/twice, "
+    Relation.QUANTITY: "all/some/most, each/some, every/some, both/one, once/twice, "
     "twice/three times, half/twice, many/few, most/few, always/sometimes, annual/quarterly/monthly, "
-    "hourly/daily/weekly/monthly/quarterly/annually, hundred/thousand/million/billion, half/third/quarter",
+    "hourly/daily/weekly/monthly/quarterly/annually, hundred/thousand/million/billion, half/third/quarter, "
+    "euro/dollar/pound/franc, euros/dollars/pounds/francs",
     Relation.NEGATION: "with/without, if/unless, always/never, any/no, nothing/something, none/all",
 }
 # What may be put for one of these, and not the other way round.
 _ENGLISH_ONE_WAY = {
     Relation.OBLIGATION: "has to/may/should, have to/may/should, needs to/may/should, need to/may/should, "
     "is to/may, are to/may, not have to/must not, not need to/must not, cannot/need not",
+    Relation.QUANTITY: "every other/every",
     Relation.NEGATION: "never/also, no/a, neither/both, nor/and",
 }
 AUXILIARIES = frozenset(
@@ -97,10 +99,10 @@ def _quantities(language: str) -> Iterator[list[str]]:
     locale = locale_of(language)
     for names in locale.days, locale.months:
         yield list(names["format"]["wide"].values())
-    for count in 1, 2:
-        for measure, units in _UNITS:
-            named = (format_unit(count, f"{measure}-{unit}", "long", locale=locale) for unit in units.split())
-            yield list(dict.fromkeys(name.replace(str(count), "").strip() for name in named))
+    spelt = [locale, locale_of("en-GB")] if language == "en" else [locale]
+    for count, its, (measure, units) in product((1, 2), spelt, _UNITS):
+        named = (format_unit(count, f"{measure}-{unit}", "long", locale=its) for unit in units.split())
+        yield list(dict.fromkeys(name.replace(str(count), "").strip() for name in named))
     for purpose in "CARDINAL", "ORDINAL":
         words = {number: forms[0] for number in _NUMBERS if (forms := spellings(number, language, purpose))}
         for one, other in combinations(words, 2):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
 
 MOST_WORDS = 80  # that are read at once. Where a script has no spaces, twice as many characters
+_MOST_MOVED = 0.1  # of a segment's length
 
 
 class SegmentMeaning(NamedTuple):
@@ -46,6 +47,7 @@ def check_meaning(
                 finding,
                 source_span=_in_plain(finding.source_span, source_start, source_text),
                 target_span=_in_plain(finding.target_span, target_start, target_text),
+                suggestion=finding.suggestion.upper() if target_text.plain.isupper() else finding.suggestion,
             )
             for finding in meaning.findings
         )
@@ -70,19 +72,25 @@ def _readable(text: Text, language: str) -> str:
 
 
 def _parts(texts: tuple[str, str], languages: tuple[str, str]) -> list[tuple[Stretch, ...]]:
-    """Return the places that are read together: the whole texts or, if they are long, sentence by sentence."""
+    """Return the places that are read together: each pair of sentences or, if they do not pair off, the whole."""
 
     def is_readable(part: tuple[Stretch, ...]) -> bool:
         sides = [(text[slice(*place)], language) for text, place, language in zip(texts, part, languages, strict=True)]
         return all(has_letters(it) and len(find_words(it)) <= MOST_WORDS * (1 + is_unspaced(its)) for it, its in sides)
 
-    if is_readable(whole := tuple((0, len(text)) for text in texts)):
-        return [whole]
     sources, targets = (
         list(pairwise([0, *sentence_starts(text, language), len(text)]))
         for text, language in zip(texts, languages, strict=True)
     )
-    return list(filter(is_readable, zip(sources, targets, strict=True))) if len(sources) == len(targets) else []
+    whole: tuple[Stretch, ...] = tuple((0, len(text)) for text in texts)
+    parts = list(zip(sources, targets, strict=True)) if len(sources) == len(targets) else [whole]
+    # A translator may have moved words to the next sentence, which shows in their lengths.
+    shares = (
+        [(end - start) / max(len(text), 1) for (start, end), text in zip(part, texts, strict=True)] for part in parts
+    )
+    if is_readable(whole) and any(abs(one - other) > _MOST_MOVED for one, other in shares):
+        return [whole]
+    return list(filter(is_readable, parts))
 
 
 def _in_plain(span: Stretch | None, start: int, text: Text) -> Stretch | None:

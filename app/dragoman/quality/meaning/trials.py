@@ -14,6 +14,8 @@ from dragoman.text.stretches import Stretch
 from dragoman_engines.contract import TokenScores
 from dragoman_messages.message import Message
 
+_RAREST_SURE_NEGATOR = 9.5
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -54,9 +56,16 @@ class Trial:
         elif rewording.others:
             places = [int(side.links[each[0]].argmax()) for each in (rewording.words, rewording.others)]
             counterpart = other.span([*places, self._best_explained] if side.is_source else places)
+        elif rewording.guess is Guess.NEGATION and not rewording.put_in:
+            # The word after a negation is what the other text should negate too.
+            negated = min(rewording.words[0] + 1, len(side.words) - 1)
+            counterpart = other.span([int(side.links[negated].argmax())])
         elif side.is_source:
-            counterpart = other.span([self._best_explained])
-        elif rewording.guess is Guess.NEGATION and rewording.put_in:
+            # The model may stumble at the article already, and then the noun is no surprise.
+            best = self._best_explained
+            is_next = rewording.guess is Guess.CONFUSED and side.links[rewording.words[-1]].argmax() == best + 1
+            counterpart = other.span([best, best + is_next])
+        elif rewording.guess is Guess.NEGATION:
             counterpart = other.span([int(other.unmatched.argmax())])
         else:
             counterpart = other.span([int(side.links[list(rewording.words)].sum(axis=0).argmax())])
@@ -65,9 +74,20 @@ class Trial:
     @property
     def _best_explained(self) -> int:
         """The word of the target that gains most from a reworded source, and so says the wrong thing."""
-        return int(np.argmax(self.evidence.surprise - surprise_of(self.evidence.target.words, self.reading)))
+        target = self.evidence.target
+        gains = self.evidence.surprise - surprise_of(target.words, self.reading)
+        if self.rewording.guess is Guess.NEGATION:
+            # A "not" changes what is expected of the whole clause, and the negator is the word with no counterpart.
+            return int(np.argmax(np.where(gains >= min(1, gains.max()), target.unmatched, -np.inf)))
+        return int(gains.argmax())
 
-    def finding(self) -> Finding:
+    @property
+    def _has_no_negator(self) -> bool:
+        """Whether a "not" in the source helped only because it makes any odd word likelier. Negators are common."""
+        target = self.evidence.target
+        return self.rewording.side.is_source and target.rarity[self._best_explained] > _RAREST_SURE_NEGATOR
+
+    def finding(self, severity: Severity) -> Finding:
         rewording, (source_span, target_span) = self.rewording, self.spans
         side, own = rewording.side, rewording.side.wording(rewording.words)
         said = self.evidence.source.text[slice(*source_span)] if source_span else ""
@@ -76,14 +96,18 @@ class Trial:
             message = Message("meaning.omitted" if side.is_source else "meaning.added", words=own)
         elif rewording.guess is Guess.EXCHANGED:
             message = Message("meaning.exchanged", first=own, second=side.wording(rewording.others))
+        elif rewording.guess is Guess.NEGATION and rewording.put_in and self._has_no_negator:
+            message = Message("meaning.changed.unknown", written=written)
         elif rewording.guess is Guess.NEGATION or not NEGATORS.isdisjoint((own.lower(), rewording.put_in)):
             was_put_in = not NEGATORS.isdisjoint(rewording.put_in.split())
             is_in_target = was_put_in == side.is_source
             message = Message("meaning.negation.added" if is_in_target else "meaning.negation.lost")
+        elif rewording.put_in.lower() == (written if side.is_source else said).lower():
+            message = Message("meaning.changed.plain", said=said, written=written)
         elif side.is_source:
             message = Message("meaning.changed", said=said, written=written, other=rewording.put_in)
         else:
             message = Message("meaning.changed.into-english", said=said, written=written, other=rewording.put_in)
         # A dismissal holds for these words, and not for another fault of the kind.
         about = " ".join(filter(None, (said, written)))
-        return Finding.of(message, Severity.WARNING, target_span, source_span, about)
+        return Finding.of(message, severity, target_span, source_span, about)

@@ -10,6 +10,7 @@ from dragoman.quality.meaning.weights import logit
 
 # A model does not miss what it would leave out itself, so less must do for a translation that it might have written.
 _FOR_OWN_OMISSION = 1.3
+_LEAST_GAIN_IF_OMITTED = -4.0  # a translation that loses more without some words does translate them
 _SPARE_GAIN = 1.0
 
 
@@ -50,7 +51,7 @@ class WeighedGuess:
         if gain <= 0 and guess is not Guess.OMITTED:
             return 0.0
         odds = float(logit(guess, self.features(gain)))
-        if guess is Guess.OMITTED and self.evidence.surprise.max() < SURPRISING:
+        if guess is Guess.OMITTED and gain > _LEAST_GAIN_IF_OMITTED and self.evidence.surprise.max() < SURPRISING:
             odds += _FOR_OWN_OMISSION
         return 1 / (1 + math.exp(-odds))
 
