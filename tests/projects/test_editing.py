@@ -230,7 +230,9 @@ def test_merging_gives_back_the_tags_that_a_split_took_from_the_target(start, li
     assert work.targets == ["Den <1>Einlass</1> und den <2>Auslass</2> verbinden."]
 
 
-def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library):
+def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library, monkeypatch, tmp_path):
+    # Only the rules judge here, whatever models other tests have installed.
+    monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path / "no models"))
     work = start(["Tighten the 4 screws on the cover.", "Two", "Three"])
     work.confirm(0, "Ziehen Sie die Schrauben am Deckel fest.")
     work.type(1, "Zwei")
