@@ -5,7 +5,7 @@ import pytest
 from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Draft, Job
-from dragoman.projects.checks import checking, sampling
+from dragoman.projects.checks import checking, comparing, sampling
 from dragoman.projects.delivery.problems import problems
 from dragoman.projects.drafts import pretranslation
 from dragoman.projects.edits import editing
@@ -58,7 +58,7 @@ def test_inconsistency_comes_and_goes_on_both_segments(start, library):
         work.type(0, "Deckel schließen.")
         work.type(1, second)
         checking.check_segments(library, work.project, work.ids)
-        checking.check_consistency(library, work.project)
+        comparing.check_consistency(library, work.project)
         assert checks(work) == [expected, expected]
 
 

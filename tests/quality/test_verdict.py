@@ -6,7 +6,7 @@ import pytest
 
 from dragoman.library.database import Library
 from dragoman.pipeline.job import EngineChoice, Job
-from dragoman.projects.checks import checking
+from dragoman.projects.checks import checking, comparing
 from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.delivery.problems import problems
 from dragoman.projects.documents import list_documents
@@ -65,7 +65,7 @@ def test_every_front_gives_the_same_verdict(library, tmp_path, dragoman):
     assert said(json_lines(report.read_text(encoding="utf-8"))) == expected
     with checking.checker_of(library, work.project) as checker:
         checking.check_segments(library, work.project, work.ids, checker=checker)
-    checking.check_consistency(library, work.project)
+    comparing.check_consistency(library, work.project)
     assert said(json.loads(json.dumps(row.as_checked().record())) for row in work.rows) == expected
     for command in ("project", "quality", "project"):
         assert said(json_lines(dragoman(command, "check", "job", "--json", expect=3).stdout)) == expected

@@ -93,12 +93,13 @@ def check(
     *,
     source: str,
     to: str,
+    tm: Files = (),
     glossary: Files = (),
     formality: FormalityName = "any",
     risk: bool = True,
 ) -> list[SegmentResult]:
     """Check pairs of a sentence and its translation. Without `risk` only the rules run, and need no model."""
-    checking = files.Checking(names_of(glossary), choice_of(Formality, formality), risk)
+    checking = files.Checking(names_of(glossary), choice_of(Formality, formality), risk, memories=names_of(tm))
     with api_context() as context:
         rows = files.check_pairs(context, list(pairs), (parse_language(source), parse_language(to)), checking)
     return list(file_segments(rows))
@@ -109,12 +110,13 @@ def check_file(
     *,
     source: str | None = None,
     to: str | None = None,
+    tm: Files = (),
     glossary: Files = (),
     formality: FormalityName = "any",
     risk: bool = True,
 ) -> FileResult:
     """Check the translations in a bilingual file, such as XLIFF or PO. The file is not changed."""
-    checking = files.Checking(names_of(glossary), choice_of(Formality, formality), risk)
+    checking = files.Checking(names_of(glossary), choice_of(Formality, formality), risk, memories=names_of(tm))
     with api_context() as context:
         _, rows = files.check_file(context, Path(path), language_of(source), language_of(to), checking)
     return FileResult(file_segments(rows), Path(path))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import FORMALITY, Force, FromOption, GlossaryOption, ReportOption, ToOption
+from dragoman.cli.options import FORMALITY, Force, FromOption, GlossaryOption, MemoryOption, ReportOption, ToOption
 from dragoman.cli.terminal import notify, one_line, print_json_lines
 from dragoman.pipeline.job import Formality
 from dragoman.quality.findings import Finding
@@ -19,6 +19,7 @@ app = typer.Typer(add_completion=False)
 def check(
     file: Annotated[Path, typer.Argument(help="XLIFF, SDLXLIFF, PO or another bilingual file.")],
     glossary: GlossaryOption = None,
+    tm: MemoryOption = None,
     source: FromOption = None,
     target: ToOption = None,
     formality: Annotated[Formality, FORMALITY] = Formality.ANY,
@@ -37,9 +38,10 @@ def check(
     from dragoman.operations.files import Checking, check_file
     from dragoman.pipeline.files.report import summary
 
-    check_report_path(report, [file, *map(Path, glossary or ())], force)
+    check_report_path(report, [file, *map(Path, [*(glossary or ()), *(tm or ())])], force)
+    checking = Checking(glossary or (), formality, risk, model, tm or ())
     with job_context() as context:
-        languages, rows = check_file(context, file, source, target, Checking(glossary or (), formality, risk, model))
+        languages, rows = check_file(context, file, source, target, checking)
     status = finish([(file.name, languages, rows)], report, force)
     if as_json:
         print_json_lines(row.record() for row in rows)

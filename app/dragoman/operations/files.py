@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dragoman.pipeline.files.file_segments import FileSegment
     from dragoman.pipeline.files.translating import FileTranslation
     from dragoman.pipeline.pipeline import Pipeline
+    from dragoman.quality.usage.checker import UsageChecker
     from dragoman.text.sentences import Rules
 
 
@@ -116,6 +117,7 @@ class Checking:
     formality: Formality = Formality.ANY
     scoring: bool = True  # without it only the rule checks run, and need no model
     model: str = ""  # the installed NMT model that checks meaning, in place of the best
+    memories: Sequence[str] = ()  # whose entries show how the client's words are translated
 
 
 def check_file(
@@ -130,8 +132,8 @@ def check_file(
     with naming(path):
         languages = _bilingual_languages(context, original, source, target)
     rows = segments_of(original, languages[0])
-    with _judge(context, checking, languages, [row.source.plain for row in rows]) as judge:
-        check_segments(rows, judge, context.progress)
+    with _judge(context, checking, languages, [row.source.plain for row in rows]) as judges:
+        check_segments(rows, *judges, context.progress)
     with naming(path):
         add_faults(rows, translated_file(original, {}, *languages).faults)
     return languages, rows
@@ -149,8 +151,8 @@ def check_pairs(
         for number, (source, target) in enumerate(pairs)
     ]
     rows = [FileSegment(n, unit, Span(0, len(unit.source.plain)), unit.source) for n, unit in enumerate(units, 1)]
-    with _judge(context, checking, languages, [source for source, _ in pairs]) as judge:
-        check_segments(rows, judge, context.progress)
+    with _judge(context, checking, languages, [source for source, _ in pairs]) as judges:
+        check_segments(rows, *judges, context.progress)
     return rows
 
 
@@ -181,7 +183,7 @@ def _pipeline(context: JobContext, drafting: Drafting, languages: tuple[str, str
 @contextmanager
 def _judge(
     context: JobContext, checking: Checking, languages: tuple[str, str], sources: Sequence[str]
-) -> Iterator["Judge"]:
+) -> Iterator[tuple["Judge", "UsageChecker | None"]]:
     from dragoman.alignment.aligner import Aligner
     from dragoman.pipeline.files.checking import judge_with
     from dragoman.pipeline.references import references
@@ -195,7 +197,7 @@ def _judge(
     if named and not named_models(named, languages):
         raise DragomanError("operations.no-checking-model", name=checking.model, pair=pair_name(*languages))
     with (
-        references((), checking.glossaries, languages, progress, notify) as (_, terminology),
+        references(checking.memories, checking.glossaries, languages, progress, notify) as (memories, terminology),
         Checker(*languages, terminology, checking.formality, clause_numbers_of(sources)) as checker,
         Aligner(progress, notify) as aligner,
         CheckingModel(languages, notify, named) as model,
@@ -204,7 +206,15 @@ def _judge(
         if checking.scoring and scorer.is_installed:
             scorer.start()
         checker.tell_if_spelling_is_unchecked(notify)
-        yield judge_with(checker, scorer if checking.scoring else None, notify)
+        if not checking.scoring:
+            yield judge_with(checker, None, notify), None
+            return
+        from dragoman.quality.usage.checker import UsageChecker
+
+        yield (
+            judge_with(checker, scorer, notify),
+            UsageChecker(languages, aligner, memories, terminology, progress, notify),
+        )
 
 
 def _bilingual_languages(

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
     from dragoman.pipeline.references import SeveralMemories
+    from dragoman.quality.usage.checker import UsageChecker
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
 _WINDOW = 3000
@@ -110,6 +111,15 @@ class Pipeline(Closing):
         works = [self._verdict(subject, by_machine, may_download=False) for subject, by_machine in items]
         found = dict(rounds.run(works))
         return (found[at] for at in range(len(items)))
+
+    def usage_checker(self) -> "UsageChecker | None":
+        """Return the check of usage, which needs all of a job's drafts. It runs where risks are estimated."""
+        if not self.models.scoring or self.job.engine.is_trial:
+            return None
+        from dragoman.quality.usage.checker import UsageChecker
+
+        languages, terminology = self.job.languages, self.checker.terminology
+        return UsageChecker(languages, self.models.aligner, self._memories, terminology, notify=self._notify)
 
     def close(self) -> None:
         self.models.close()
@@ -220,7 +230,7 @@ class Pipeline(Closing):
 
     def _verdict(self, subject: TranslationToCheck, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
         score, source, target = Score(), subject.source, subject.target
-        if has_risk(source, target) and (may_download or self._has_risk_model) and self.models.scorer:
+        if has_risk(source, target, by_machine) and (may_download or self._has_risk_model) and self.models.scorer:
             score = yield from self.models.scorer.ask(TranslationToScore(source, target, by_machine))
         return (yield from self._judge.ask((subject, score)))
 

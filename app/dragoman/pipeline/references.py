@@ -23,6 +23,7 @@ from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
+    from dragoman.memory.concordance import ConcordanceHit
     from dragoman.memory.entries import Entry
     from dragoman.memory.matches import Match
     from dragoman.memory.meaning import Collection
@@ -41,6 +42,10 @@ class SeveralMemories:
         from dragoman.memory.ranking import merged
 
         return merged([part.search(source, limit=limit, **options) for part in self.parts])[:limit]
+
+    def concordance(self, phrase: str, *, limit: int) -> list["ConcordanceHit"]:
+        found = (hit for part in self.parts for hit in part.concordance(phrase, limit=limit))
+        return sorted(found, key=lambda hit: len(hit.source.plain))[:limit]
 
     def policy_of(self, entry: "Entry") -> Policy:
         """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""

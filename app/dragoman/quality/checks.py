@@ -101,6 +101,8 @@ CHECKS = (
           is_slow=True, notes_need_a_look=True, silenced_by=_FOREIGN),
     Check("consistency", "One source has two translations, or two sources have one.", scope=CheckScope.JOB,
           is_fixable=False),
+    Check("usage", "A word is translated otherwise than everywhere else in the memory or the job.",
+          scope=CheckScope.JOB, warnings_flag=True),
     Check("file", "It does not fit its place in the file, or would break the file.", scope=CheckScope.JOB,
           undismissable=("file.unwritten",), is_fixable=False),
     Check("meaning", "Something is left out, added, negated, exchanged or put for its opposite.",

@@ -1,4 +1,4 @@
-"""The one check that looks across segments: one source with two translations, and one translation for two sources."""
+"""The check of consistency: one source with two translations, and one translation for two sources."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +20,7 @@ class ComparedSegment(NamedTuple):
     source: str  # plain, as formatting may differ from place to place
     target: str
     key: str = ""
+    is_draft: bool = False  # a machine made it, and nobody has confirmed it
 
 
 def inconsistencies(pairs: Iterable[ComparedSegment]) -> dict[int, list[Finding]]:

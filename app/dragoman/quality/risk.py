@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats, Integers
-from dragoman.quality.findings import Finding, Severity
-from dragoman.text.stretches import Stretch
+from dragoman.text.stretches import Stretch, overlaps
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words, has_letters
 from dragoman_engines.contract import Priority
@@ -36,10 +35,13 @@ _LOWEST_LOG_PROBABILITY = -1.5
 # A word or two give the model no context, and it doubts right labels and headings as a result.
 _ONE_WORD_DISCOUNT = 1.4
 _TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossary
-# The logarithm of the NMT model's surprise at a usual draft. What a translation has more or less goes to the logit.
-_USUAL_SURPRISE = 2.8
-_DAMPING = 0.63  # of logits above 0, as a free translation surprises both models
-_MOST_SPANS_SHOWN = 3
+# The logarithm of the NMT model's surprise at a usual draft, and its weight in the logit: for a sentence, and for the
+# least likely word.
+_USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 0.7
+_USUAL_PEAK, _PEAK_WEIGHT = 1.5, 0.85
+_DAMPING = 0.45  # of logits above 0, as a free translation surprises both models
+_LEFTOVERS_WEIGHT = 3.5
+_OF_A_COPY = 0.1  # to the model, a copy of the source is a perfect translation
 
 
 class RiskKind(StrEnum):
@@ -51,6 +53,11 @@ class RiskKind(StrEnum):
     DETACHED = "risk.high.detached"
 
 
+class WordScore(NamedTuple):
+    span: Stretch  # in the plain text
+    value: float
+
+
 @dataclass(frozen=True, slots=True)
 class Risk:
     """The model's estimate for one translation. Spans are offsets into the plain texts, the most doubtful first."""
@@ -59,31 +66,19 @@ class Risk:
     fault: RiskKind = RiskKind.MISTRANSLATION  # the likeliest, if there is one at all
     doubtful: tuple[Stretch, ...] = ()  # in the target
     omitted: tuple[Stretch, ...] = ()  # in the source
+    doubts: tuple[WordScore, ...] = ()  # for each word of the target, from 0 to 1
 
     def sparing(self, approved: Sequence[tuple[Stretch, Stretch]]) -> "Risk":
         """Return the risk with no doubt about approved terms, which are given by their places in the two texts."""
 
         def apart(spans: Sequence[Stretch], side: int) -> tuple[Stretch, ...]:
-            terms = [places[side] for places in approved]
-            return tuple(it for it in spans if not any(it[0] < end and start < it[1] for start, end in terms))
+            return tuple(span for span in spans if not any(overlaps(span, places[side]) for places in approved))
 
         omitted, doubtful = apart(self.omitted, 0), apart(self.doubtful, 1)
         was_all = bool(self.doubtful or self.omitted) and not (doubtful or omitted)
         is_excused = was_all and self.fault is not RiskKind.DETACHED
-        return Risk(_shifted(self.value, -_TERMS_DISCOUNT) if is_excused else self.value, self.fault, doubtful, omitted)
-
-    def findings(self, source: Text, target: Text) -> list[Finding]:
-        """Return why a flagged segment is flagged, and where to look."""
-        found = [Finding.of(Message(self.fault.value), Severity.WARNING)]
-        if self.fault is RiskKind.DETACHED:
-            return found
-        for span in self.doubtful[:_MOST_SPANS_SHOWN]:
-            words = target.plain[slice(*span)]
-            found.append(Finding.of(Message("risk.doubtful", words=words), Severity.NOTE, span, about=words))
-        for span in self.omitted[:_MOST_SPANS_SHOWN]:
-            words = source.plain[slice(*span)]
-            found.append(Finding.of(Message("risk.omitted", words=words), Severity.NOTE, None, span, words))
-        return found
+        value = _shifted(self.value, -_TERMS_DISCOUNT) if is_excused else self.value
+        return Risk(value, self.fault, doubtful, omitted, tuple(it for it in self.doubts if apart([it.span], 1)))
 
 
 def knows_language(language: str) -> bool:
@@ -114,9 +109,15 @@ def with_log_probability(risk: float, log_probability: float) -> float:
     return _shifted(risk, LOG_PROBABILITY_WEIGHT * surprise)
 
 
-def with_surprise(risk: float, surprise: float) -> float:
-    """Return a risk as the NMT model's negative log-probability for the translation raises or lowers it."""
-    risk = _shifted(risk, math.log1p(surprise) - _USUAL_SURPRISE)
+def with_leftovers(risk: float, share: float) -> float:
+    """Return a risk as it rises with the share of words that are still in the source language."""
+    return _shifted(risk, _LEFTOVERS_WEIGHT * share)
+
+
+def with_surprise(risk: float, surprise: float, peak: float) -> float:
+    """Return a risk in the light of the NMT model's negative log-probability for a sentence, and for its worst word."""
+    risk = _shifted(risk, _SURPRISE_WEIGHT * (math.log1p(surprise) - _USUAL_SURPRISE))
+    risk = _shifted(risk, _PEAK_WEIGHT * (math.log1p(peak) - _USUAL_PEAK))
     return risk if risk <= 0.5 else 1 / (1 + ((1 - risk) / risk) ** _DAMPING)
 
 
@@ -128,34 +129,43 @@ def _obvious(source: Text, target: Text) -> Risk | None:
     """Return the risk where there are no words to compare. Numbers and symbols are left to the rule checks."""
     if not has_letters(source.plain):
         return Risk(0)
+    if source.plain == target.plain:
+        return Risk(_OF_A_COPY)
     return None if target.plain.strip() else Risk(1, RiskKind.OMISSION, omitted=((0, len(source.plain)),))
 
 
 def _risk(source: Text, target: Text, judged: "Judgement") -> Risk:
     words = min(len(find_words(source.plain)), len(judged.source_spans))
     value = _shifted(judged.risk, -_ONE_WORD_DISCOUNT / max(words, 1) ** 2)
+    doubts = _by_word(target, judged.target_spans, judged.wrong)
     return Risk(
         value,
         list(RiskKind)[judged.faults.argmax()],
-        _marked(target, judged.target_spans, judged.wrong, DOUBTFUL_FROM),
-        _marked(source, judged.source_spans, judged.omitted, OMITTED_FROM),
+        _runs(target, doubts, DOUBTFUL_FROM),
+        _runs(source, _by_word(source, judged.source_spans, judged.omitted), OMITTED_FROM),
+        doubts,
     )
 
 
-def _marked(text: Text, pieces: Integers, scores: Floats, least: float) -> tuple[Stretch, ...]:
-    """Return the runs of words whose pieces score at least so much on average."""
-    if not (scores >= least).any():
-        return ()
+def _by_word(text: Text, pieces: Integers, scores: Floats) -> tuple[WordScore, ...]:
+    """Return the mean score of each word's characters."""
     # The model read the spaced text, which differs from the plain one only in spaces.
     spaced = text.spaced()
     characters = np.zeros(len(spaced))
-    for (start, end), score in zip(pieces, scores, strict=True):
+    for (start, end), score in zip(pieces.tolist(), scores.tolist(), strict=True):
         characters[start:end] = score
     plain = np.zeros(len(text.plain))
     plain[_visible(text.plain)] = characters[_visible(spaced)]
+    sums = [0.0, *plain.cumsum().tolist()]
+    spans = (word[:2] for word in find_words(text.plain))
+    return tuple(WordScore((start, end), (sums[end] - sums[start]) / (end - start)) for start, end in spans)
+
+
+def _runs(text: Text, words: Sequence[WordScore], least: float) -> tuple[Stretch, ...]:
+    """Return the runs of words that score at least so much, the highest first."""
     runs: list[tuple[float, int, int]] = []
-    for start, end, _ in find_words(text.plain):
-        if (score := plain[start:end].mean()) >= least:
+    for (start, end), score in words:
+        if score >= least:
             if runs and text.plain[runs[-1][2] : start].strip() in ("", "-"):
                 best, first, _ = runs.pop()
                 runs.append((max(best, score), first, end))

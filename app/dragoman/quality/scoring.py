@@ -98,31 +98,38 @@ class Scorer(Closing):
         for start in range(0, len(items), _SCORED_AT_ONCE):
             some = items[start : start + _SCORED_AT_ONCE]
             for item, estimates in zip(some, self._estimates(some, priority), strict=True):
-                yield self._score(item, estimates, thresholds[item.by_machine]) if estimates else Score()
+                yield self._score(item, estimates, thresholds[item.by_machine], priority) if estimates else Score()
 
     def close(self) -> None:
         if self._comet:
             self._comet.close()
 
-    def _score(self, item: TranslationToScore, estimates: _Estimates, threshold: float) -> Score:
-        from dragoman.quality.risk import Risk, RiskKind, with_log_probability, with_surprise
+    def _score(self, item: TranslationToScore, estimates: _Estimates, threshold: float, priority: Priority) -> Score:
+        from dragoman.quality.leftovers import leftovers_of
+        from dragoman.quality.reasons import reasons_for
+        from dragoman.quality.risk import Risk, RiskKind, with_leftovers, with_log_probability
 
         risk, meaning, is_meaning_checked = estimates
-        value, findings = risk.value, meaning.findings if meaning else ()
-        if isinstance(risk, Risk):
-            risk = risk.sparing(self._approved(item)) if value and self._terminology else risk
-            value = risk.value
-            if item.log_probability is not None:
-                value = with_log_probability(value, item.log_probability)
-            # The model would always prefer its own candidate to one that follows the memory.
-            elif meaning and not item.is_candidate:
-                value = with_surprise(value, meaning.surprise)
-            if meaning and findings:
-                value = 1 - (1 - value) * (1 - _WEIGHT_OF_MEANING * meaning.probability)
-        # A fault with a name and a place makes the general warning needless, unless nothing at all is right.
-        is_detached = isinstance(risk, Risk) and risk.fault is RiskKind.DETACHED
-        if value >= threshold and (is_detached or not findings):
-            findings = tuple(risk.findings(item.source, item.target))
+        findings, pair = meaning.findings if meaning else (), (item.source, item.target)
+        if not isinstance(risk, Risk):
+            if risk.value >= threshold and not findings:
+                findings = tuple(risk.findings(*pair))
+            return Score(risk.value, bool(findings), findings, is_meaning_checked)
+        approved = self._approved(item)
+        risk = risk.sparing(approved) if approved else risk
+        if item.is_candidate:
+            # The NMT model would always prefer its own candidate to one that follows the memory, and the share of
+            # copied words one that translates a name. So neither takes part in the choice.
+            known = item.log_probability
+            value = _with_findings(risk.value if known is None else with_log_probability(risk.value, known), meaning)
+            is_risky = max(value, _with_meaning(risk.value, meaning)) >= threshold
+            return Score(value, is_risky or bool(findings), findings, is_meaning_checked)
+        leftovers = leftovers_of(*pair, self._languages, [term for _, term in approved])
+        value = _with_meaning(with_leftovers(risk.value, leftovers.share), meaning)
+        # A fault that the check of meaning has named says more than a doubt, unless nothing at all is right.
+        if value >= threshold and (risk.fault is RiskKind.DETACHED or not findings):
+            surprises = meaning.surprises if meaning else ()
+            findings = tuple(reasons_for(risk, pair, surprises, leftovers, self._aligner, priority))
         return Score(value, bool(findings), findings, is_meaning_checked)
 
     def _approved(self, item: TranslationToScore) -> "list[tuple[Stretch, Stretch]]":
@@ -137,7 +144,8 @@ class Scorer(Closing):
         if len(self._known) > _RISKS_KEPT:
             self._known = {}
         keys = [self._key(item) for item in items]
-        new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in self._known and has_risk(*it[:2])}
+        due = {key: item for key, item in zip(keys, items, strict=True) if has_risk(*item[:3])}
+        new = {key: item[:2] for key, item in due.items() if key not in self._known}
         if pairs := list(new.values()):
             risks: list[Risk | CometRisk] = list(
                 self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
@@ -145,7 +153,7 @@ class Scorer(Closing):
             meanings = self._meanings(pairs, priority)
             for key, risk, meaning in zip(new, risks, meanings or [None] * len(pairs), strict=True):
                 self._known[key] = _Estimates(risk, meaning, bool(meanings))
-        return [self._known.get(key) for key in keys]
+        return [self._known[key] if has_risk(*item[:3]) else None for key, item in zip(keys, items, strict=True)]
 
     def _key(self, item: TranslationToScore) -> tuple[str, ...]:
         """Return all that the estimates depend on. The glossary may change while an editor keeps its scorer."""
@@ -167,9 +175,24 @@ class Scorer(Closing):
         return []
 
 
-def has_risk(source: Text, target: Text) -> bool:
-    """Tell whether a risk is estimated. Copies and pseudo-text would seem faithful, so they are left to the rules."""
-    return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
+def _with_meaning(risk: float, meaning: "SegmentMeaning | None") -> float:
+    """Return a risk with all that the NMT model has said."""
+    from dragoman.quality.risk import with_surprise
+
+    if not meaning:
+        return risk
+    peak = max((word.value for word in meaning.surprises), default=0)
+    return _with_findings(with_surprise(risk, meaning.surprise, peak), meaning)
+
+
+def _with_findings(risk: float, meaning: "SegmentMeaning | None") -> float:
+    return 1 - (1 - risk) * (1 - _WEIGHT_OF_MEANING * meaning.probability) if meaning and meaning.findings else risk
+
+
+def has_risk(source: Text, target: Text, by_machine: bool) -> bool:
+    """Tell whether a risk is estimated. Pseudo-text and a person's copy of the source are left to the rules."""
+    is_copy = target.plain == source.plain
+    return bool(target.plain.strip()) and (by_machine if is_copy else not pseudo_word(source.plain, target.plain))
 
 
 def has_risk_model() -> bool:

@@ -3,7 +3,8 @@
 from dragoman.library.database import Library
 from dragoman.operations.editor.examples import ExampleService
 from dragoman.operations.editor.highlights import Highlight, Look
-from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
+from dragoman.projects.checks.checking import check_segments, checker_of
+from dragoman.projects.checks.comparing import check_consistency, check_usage, compared_segments, usage_checker
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import get_project
@@ -11,6 +12,7 @@ from dragoman.projects.segments import rows
 from dragoman.text.tagged import Text
 
 _CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such batch at most
+_MOST_FOR_USAGE = 5000  # segments; in a larger project, that check waits for a check of the whole
 _TAG = "\ufffc"
 _UNCHECKED = Filter(checkable=True, unchecked=True)
 
@@ -25,11 +27,13 @@ class CheckingService(ExampleService):
         super().__init__(self._library, self._project, self._checker.aligner)
         self._waiting: list[int] = []
         self._documents: set[int] = set()  # those that were worked in since they were last checked as files
+        self._edited: set[int] = set()  # the segments, likewise
 
     def check(self, first: list[int], afresh: bool) -> bool:
         """Check the `first` segments and a few of the unchecked ones. Return whether any are left."""
         check_segments(self._library, self._project, first, checker=self._checker)
         self._documents.update(segment.document_id for segment in rows(self._library, first))
+        self._edited.update(first)
         if afresh:
             self._waiting = segment_ids(self._library, self._project.id, _UNCHECKED)
         batch, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
@@ -40,7 +44,12 @@ class CheckingService(ExampleService):
         """Run the checks that look at the whole project."""
         from dragoman.projects.delivery.problems import check_small_files
 
-        check_consistency(self._library, self._project)
+        segments = compared_segments(self._library, self._project)
+        check_consistency(self._library, self._project, segments)
+        if self._edited and len(segments) <= _MOST_FOR_USAGE:
+            usage = usage_checker(self._library, self._project, self._checker)
+            check_usage(self._library, self._project, usage, segments, self._edited)
+        self._edited.clear()
         check_small_files(self._library, self._project, self._documents)
         self._documents.clear()
         if sampled_ids(self._project):

@@ -1,6 +1,7 @@
 """Checks and risk for a file's segments, whether the file had their translations or they were just drafted."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from dragoman.formats.document import Fault
 from dragoman.formats.units import Status
@@ -13,6 +14,9 @@ from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possi
 from dragoman.quality.verdict import TranslationToCheck, Verdict, findings_by_unit, verdicts_on
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
+
+if TYPE_CHECKING:
+    from dragoman.quality.usage.checker import UsageChecker
 
 # Gives the verdicts on translations, each of which comes with whether a machine made it.
 Judge = Callable[[Sequence[tuple[TranslationToCheck, bool]]], Iterable[Verdict]]
@@ -28,7 +32,9 @@ def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_noti
     return judge
 
 
-def check_segments(segments: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
+def check_segments(
+    segments: Sequence[FileSegment], judge: Judge, usage: "UsageChecker | None", progress: Progress = no_progress
+) -> None:
     """Complete every segment's verdict, in its draft. Locked segments serve only for comparison."""
     due, items = [], []
     for segment in segments:
@@ -41,17 +47,24 @@ def check_segments(segments: Sequence[FileSegment], judge: Judge, progress: Prog
     for done, (segment, verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
         segment.draft = Draft(None, verdict=verdict)
         progress(task, done, len(due))
-    across = inconsistencies(
-        ComparedSegment(each.number, each.source.plain, each.target.plain, each.unit.key)
+    compared = [
+        ComparedSegment(each.number, each.source.plain, each.target.plain, each.unit.key, _is_draft(each))
         for each in segments
         if each.target
-    )
+    ]
+    across = {"consistency": inconsistencies(compared), "usage": usage.findings(compared) if usage else {}}
     for segment in segments:
         segment.draft = segment.draft or Draft(None)
         if segment.is_empty and not segment.draft.findings:
             segment.renew("empty", [no_translation()])
-        elif segment.number in across and segment.unit.status is not Status.LOCKED:
-            segment.renew("consistency", across[segment.number])
+        elif segment.unit.status is not Status.LOCKED:
+            for check, found in across.items():
+                if segment.number in found:
+                    segment.renew(check, found[segment.number])
+
+
+def _is_draft(segment: FileSegment) -> bool:
+    return segment.origin.is_machine and segment.status in (Status.NEW, Status.DRAFT)
 
 
 def add_faults(segments: Sequence[FileSegment], faults: Iterable[Fault]) -> None:

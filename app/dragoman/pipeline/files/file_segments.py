@@ -36,6 +36,11 @@ class FileSegment:
         return self.draft.status if self.draft and self.is_open else self.unit.status
 
     @property
+    def origin(self) -> Origin:
+        drafted = self.draft.origin if self.draft else Origin.NONE
+        return drafted or self.unit.origin or (Origin.FILE if self.unit.target else Origin.NONE)
+
+    @property
     def is_open(self) -> bool:
         """Whether the segment may be drafted. What the file has translated or locked stays as it is."""
         target = self.unit.target
@@ -59,7 +64,7 @@ class FileSegment:
             self.source,
             self.target,
             key=unit.key,
-            origin=draft.origin or unit.origin or (Origin.FILE if unit.target else Origin.NONE),
+            origin=self.origin,
             reason=draft.reason,
             match=unit.match if draft.match is None else draft.match,
             risk=draft.risk,

@@ -81,7 +81,7 @@ def draft_segments(files: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -
         due[index][0].draft = draft
     if not pipeline.job.engine.is_trial:
         for segments in files:
-            check_segments(segments, pipeline.verdicts)
+            check_segments(segments, pipeline.verdicts, pipeline.usage_checker())
 
 
 def _prepared(request: FilesToTranslate, notify: Notify) -> Iterator[FileTranslation | DragomanError]:

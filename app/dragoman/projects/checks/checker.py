@@ -12,6 +12,7 @@ from dragoman.quality.checks import CheckScope, check_of
 from dragoman.quality.meaning.model import CheckingModel
 from dragoman.quality.scoring import Scorer, TranslationToScore, has_risk, scores_if_possible
 from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, verdicts_on
+from dragoman_messages.message import verbatim
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class ProjectChecker(Checker):
     def _scores(self, segments: Sequence[Row]) -> list[Score]:
         """Return the stored scores where they still hold. No model is downloaded for the others."""
         scores = {segment.id: _stored_score(segment) for segment in segments}
-        due = [segment for segment in segments if self.scoring and has_risk(segment.source, segment.target)]
+        due = [it for it in segments if self.scoring and has_risk(it.source, it.target, it.origin.is_machine)]
         if due and self._scorer.is_installed:
             thresholds = self._scorer.thresholds()
             if not self.rescores:
@@ -86,6 +87,9 @@ def _stored_score(segment: Row) -> Score:
 def _is_outdated(segment: Row, threshold: float, wants_meaning: bool) -> bool:
     """Tell whether a segment has no risk yet, was scored with no NMT model, or was flagged by another threshold."""
     if segment.risk is None or (wants_meaning and not segment.is_meaning_checked):
+        return True
+    # A new threshold flags a segment at once, and leaves it to the next check to find the reason.
+    if any(verbatim(finding.message).code == "risk.high.threshold" for finding in segment.verdict.findings):
         return True
     checks = {finding.check for finding in segment.verdict.findings}
     return "meaning" not in checks and ("risk" in checks) != (segment.risk >= threshold)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
@@ -108,32 +108,22 @@ def check_segments(
     progress(Message("projects.checking"), len(ids), len(ids))
 
 
-def check_consistency(library: Library, project: Project) -> Changed:
-    """Compare the segments of all documents. It reads every target, so call it after a pause in the typing."""
-    from dragoman.quality.consistency import ComparedSegment, inconsistencies
-
-    query = """
-        SELECT s.id, s.source, target, key
-        FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
-        CROSS JOIN units AS u ON u.document_id = d.id AND u.number = s.unit
-        WHERE d.project_id = ? AND d.shown AND digest ORDER BY d.position, unit, span_start
-    """
-    found = inconsistencies(
-        ComparedSegment(*columns) for columns in library.connection.execute(query, (project.id,)).fetchall()
-    )
-    return record_job_findings(library, project.id, document_ids(library, project.id), "consistency", found)
-
-
 def record_job_findings(
-    library: Library, project_id: int, documents: Sequence[int], check: str, found: Mapping[int, Sequence[Finding]]
+    library: Library,
+    project_id: int,
+    documents: Sequence[int],
+    check: str,
+    found: Mapping[int, Sequence[Finding]],
+    only: Collection[int] | None = None,
 ) -> Changed:
-    """Store all that a check of the whole job says of these documents' segments, in place of what it said before."""
+    """Store what a check of the whole job says of these documents' segments, or of some, in place of what it said."""
     query = """
         SELECT id FROM shown_segments
         WHERE document_id IN (SELECT value FROM json_each(?)) AND is_checked AND instr(findings, ?)
     """
     earlier = [each for (each,) in library.connection.execute(query, (json.dumps(documents), f'["{check}.'))]
-    due = (each for each in rows(library, list({*earlier, *found})) if each.checked and each.is_checkable)
+    ids = [each for each in {*earlier, *found} if only is None or each in only]
+    due = (each for each in rows(library, ids) if each.checked and each.is_checkable)
     return record_verdicts(library, project_id, ((it, it.verdict.renewed(check, found.get(it.id, ()))) for it in due))
 
 

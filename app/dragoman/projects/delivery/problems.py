@@ -9,12 +9,12 @@ from dragoman.formats.reading import naming
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.checks.checking import (
-    check_consistency,
     check_segments,
     checker_of,
     failures_by_check,
     record_job_findings,
 )
+from dragoman.projects.checks.comparing import check_consistency, check_usage, compared_segments, usage_checker
 from dragoman.projects.delivery.translations import Rendered, heading_links, original_of, render, written_into
 from dragoman.projects.documents import ProjectDocument, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
@@ -96,7 +96,10 @@ def check_documents(
             check_segments(library, project, _having(library, project, ids, checkable=True), progress, checker)
             if _last_edit(library, project.id) == last_edit:
                 break
-    check_consistency(library, project)
+        segments = compared_segments(library, project)
+        due = set(_having(library, project, ids, checkable=True))
+        check_usage(library, project, usage_checker(library, project, checker, progress), segments, due)
+    check_consistency(library, project, segments)
     faults = {segment_id: found for file in files.values() for segment_id, found in file.findings.items()}
     record_job_findings(library, project.id, ids, "file", faults)
     return _listed(library, project, ids, unwritable), files

@@ -12,6 +12,7 @@ from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
 from dragoman.projects.checks.checking import clause_numbers, verdict_columns
+from dragoman.projects.checks.comparing import check_usage, compared_segments
 from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.history import had_target, keep_first_draft
@@ -19,6 +20,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman.projects.steps import target_columns
+from dragoman.quality.checks import is_flagging
 from dragoman.quality.profiles import profile_of
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
@@ -95,6 +97,11 @@ def pretranslate(
                 progress(translating, done, total)
                 _draft(library, project, pipeline, batch, drafted, redo)
                 done += size
+            if drafted.origins.total() > drafted.origins[Origin.NONE] and (usage := pipeline.usage_checker()):
+                due = {segment_id for batch, _ in batches for segment_id in batch}
+                changed = check_usage(library, project, usage, compared_segments(library, project), due)
+                for row in rows(library, changed.segments):
+                    drafted.flagged += {finding.check for finding in row.findings if is_flagging(finding)} == {"usage"}
     return drafted
 
 

@@ -12,7 +12,8 @@ from dragoman.quality.meaning.rewording import Guess, Rewording
 from dragoman.quality.meaning.trials import Trial
 from dragoman.quality.meaning.weighing import WeighedGuess
 from dragoman.quality.meaning.weights import weights
-from dragoman.text.stretches import Stretch, spliced
+from dragoman.quality.risk import WordScore
+from dragoman.text.stretches import Stretch, overlaps, spliced
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Priority, Request, TokenScores
 
@@ -38,7 +39,8 @@ class Meaning(NamedTuple):
 
     findings: tuple[Finding, ...]
     probability: float  # of its likeliest fault
-    reading: TokenScores
+    surprise: float  # the translation's negative log-probability
+    surprises: tuple[WordScore, ...]  # the same for each word. Neither counts the approved terms
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class MeaningChecker:
             likeliest = sorted(trials, key=lambda trial: -trial.probability)
             likeliest = [trial for trial in likeliest if not _doubts_a_term(trial, passage.approved)]
             chosen.append(_reported(likeliest))
-            meanings.append(Meaning((), likeliest[0].probability if likeliest else 0.0, known.reading))
+            meanings.append(Meaning((), likeliest[0].probability if likeliest else 0.0, *_surprises(known, passage)))
         suggestions = iter(self._suggestions([trial for trials in chosen for trial in trials]))
         findings = (
             [replace(trial.finding(_severity(trial, trials)), suggestion=next(suggestions)) for trial in trials]
@@ -158,6 +160,14 @@ def _reworded(evidence: PairEvidence, rewording: Rewording) -> tuple[str, str]:
     return evidence.source.text, rewording.text
 
 
+def _surprises(evidence: PairEvidence, passage: PairToRead) -> tuple[float, tuple[WordScore, ...]]:
+    """Return the model's surprise at a translation and at its words. A client's term may surprise it, and is right."""
+    words = map(WordScore, (word[:2] for word in evidence.target.words), evidence.surprise.tolist())
+    others = tuple(word for word in words if not any(overlaps(word.span, term) for _, term in passage.approved))
+    at_terms = evidence.surprise.sum() - sum(word.value for word in others)
+    return max(float(-evidence.reading.total - at_terms), 0), others
+
+
 def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) -> bool:
     """Tell whether a guess questions a term that is translated as the glossary says. Terms can still change places."""
     if trial.rewording.guess in (Guess.EXCHANGED, Guess.NEGATION) or not approved:
@@ -166,14 +176,14 @@ def _doubts_a_term(trial: Trial, approved: Sequence[tuple[Stretch, Stretch]]) ->
     places = [source if side.is_source else target for source, target in approved]
     words = [side.words[at] for at in trial.rewording.words]
     rarest = words[int(side.rarity[list(trial.rewording.words)].argmax())]
-    return any(_overlap((rarest.start, rarest.end), place) for place in places)
+    return any(overlaps((rarest.start, rarest.end), place) for place in places)
 
 
 def _reported(likeliest: Sequence[Trial]) -> list[Trial]:
     """Return the trials that hold, one for each place, as several guesses often find the same fault."""
     kept: list[Trial] = []
     for trial in likeliest:
-        is_elsewhere = not any(any(map(_overlap, trial.spans, other.spans)) for other in kept)
+        is_elsewhere = not any(_share_a_place(trial, other) for other in kept)
         if trial.probability >= _threshold() and is_elsewhere:
             kept.append(trial)
     return kept[:_MOST_FINDINGS]
@@ -184,5 +194,5 @@ def _severity(trial: Trial, reported: Sequence[Trial]) -> Severity:
     return Severity.WARNING if trial is reported[0] or trial.probability >= _SURE else Severity.NOTE
 
 
-def _overlap(one: Stretch | None, other: Stretch | None) -> bool:
-    return bool(one and other and one[0] < other[1] and other[0] < one[1])
+def _share_a_place(one: Trial, other: Trial) -> bool:
+    return any(here and there and overlaps(here, there) for here, there in zip(one.spans, other.spans, strict=True))

@@ -3,6 +3,7 @@
 Where one of the texts is English, that is the one that is reworded, as the lexicon knows most about it.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import groupby, product
 
@@ -10,8 +11,10 @@ import numpy as np
 
 from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence, SideEvidence
 from dragoman.quality.meaning.exchanges import exchanges
-from dragoman.quality.meaning.lexicon import AUXILIARIES, LONGEST_PHRASE, confusable_with, without_negation
+from dragoman.quality.meaning.lexicon import AUXILIARIES, LONGEST_PHRASE, confusable_with, negations_in
 from dragoman.quality.meaning.rewording import Guess, Rewording, replaced, without
+from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
+from dragoman.text.stretches import overlaps
 from dragoman.text.words import has_letters
 from dragoman_models.languages import base_language
 
@@ -28,8 +31,10 @@ def guesses(evidence: PairEvidence, languages: tuple[str, str]) -> list[Rewordin
     is_into_english = target_language == "en" and source_language != "en"
     side, language = (evidence.target, "en") if is_into_english else (evidence.source, source_language)
     found = [*_unmatched(evidence.source, Guess.OMITTED, _MISSING_FROM)]
+    found += _without_negations(evidence.source, source_language)
+    found += _without_negations(evidence.target, target_language)
     if language == "en":
-        found += _negations(evidence, side)
+        found += _with_negations(evidence, side)
     if evidence.surprise.max() >= SURPRISING:
         found += _unmatched(evidence.target, Guess.ADDED, _INVENTED_FROM)
         found += [*_confusions(evidence, side, language), *exchanges(evidence, side)]
@@ -59,16 +64,27 @@ def _confusions(evidence: PairEvidence, side: SideEvidence, language: str) -> It
         is_lost = side.features["linked"][words].min() < _WEAKLY_LINKED or side.unmatched[words].max() > _MISSING_FROM
         if evidence.surprise_at(side, words)[0] >= SURPRISING or (side.is_source and is_lost):
             for other, relation in others.items():
-                yield Rewording(Guess.CONFUSED, side, words, replaced(side, words, other), other, relation)
+                rarer = max(_commonness(side.wording(words), language) - _commonness(other, language), 0)
+                yield Rewording(Guess.CONFUSED, side, words, replaced(side, words, other), other, relation, rarer=rarer)
 
 
-def _negations(evidence: PairEvidence, english: SideEvidence) -> Iterator[Rewording]:
-    """Take out each negation of the English text, and put one in where the other has a short word too many."""
+def _commonness(phrase: str, language: str) -> float:
+    return math.log10(word_frequencies(language).get(phrase.casefold().split()[0], RAREST_LISTED))
+
+
+def _without_negations(side: SideEvidence, language: str) -> Iterator[Rewording]:
+    """Take out each negation of a text."""
+    for start, end, rest in negations_in(side.text, language):
+        words = [at for at, word in enumerate(side.words) if overlaps(word, (start, end))]
+        if 0 < len(words) < len(side.words):
+            first, last = side.span(words)
+            rest = side.text[first:start] + rest + side.text[end:last]
+            yield Rewording(Guess.NEGATION, side, words, replaced(side, words, rest) if rest else without(side, words))
+
+
+def _with_negations(evidence: PairEvidence, english: SideEvidence) -> Iterator[Rewording]:
+    """Put a negation into the English text where the other has a short word too many. That needs no list of them."""
     words = [word.text.lower() for word in english.words]
-    for at, word in enumerate(words if len(words) > 1 else ()):
-        if (plain := without_negation(word)) is not None:
-            reworded = replaced(english, [at], plain) if plain else without(english, [at])
-            yield Rewording(Guess.NEGATION, english, [at], reworded)
     other = evidence.target if english.is_source else evidence.source
     may_negate = other.rarity < _RAREST_NEGATOR
     if english.is_source:

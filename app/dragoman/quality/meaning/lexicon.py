@@ -1,15 +1,19 @@
 """Words that are easily put for one another, and change the meaning: opposites, modal verbs, periods and numbers."""
 
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from itertools import combinations, permutations, product
 from pathlib import Path
+from typing import Any
 
+import regex
 from babel.units import format_unit
 
 from dragoman.text.number_words import spellings
+from dragoman.text.stretches import Stretch, overlaps
 from dragoman_models.languages import base_language, locale_of
 
 
@@ -20,27 +24,6 @@ class Relation(StrEnum):
     NEGATION = "negation"
 
 
-# The closed classes of English grammar, which WordNet leaves out. Any word of a group may be put for any other.
-_ENGLISH = {
-    Relation.OPPOSITE: "before/after, above/below, over/under, to/from, into/from, and/or, inside/outside, "
-    "within/outside, for/against, in favour of/against, until/from, prior/subsequent, including/excluding, "
-    "first/last, latest/earliest",
-    Relation.OBLIGATION: "must/may/should, shall/may/should, can/must, will/may, must not/need not, "
-    "shall not/need not, may not/need not, required/permitted/recommended, mandatory/optional/recommended, "
-    "obliged/entitled",
-    Relation.QUANTITY: "all/some/most, each/some, every/some, both/one, once/twice, "
-    "twice/three times, half/twice, many/few, most/few, always/sometimes, annual/quarterly/monthly, "
-    "hourly/daily/weekly/monthly/quarterly/annually, hundred/thousand/million/billion, half/third/quarter, "
-    "euro/dollar/pound/franc, euros/dollars/pounds/francs",
-    Relation.NEGATION: "with/without, if/unless, always/never, any/no, nothing/something, none/all",
-}
-# What may be put for one of these, and not the other way round.
-_ENGLISH_ONE_WAY = {
-    Relation.OBLIGATION: "has to/may/should, have to/may/should, needs to/may/should, need to/may/should, "
-    "is to/may, are to/may, not have to/must not, not need to/must not, cannot/need not",
-    Relation.QUANTITY: "every other/every",
-    Relation.NEGATION: "never/also, no/a, neither/both, nor/and",
-}
 AUXILIARIES = frozenset(
     "am are is was were has have had do does did must shall may should will would can could".split()
 )
@@ -68,30 +51,41 @@ def confusable_with(word: str, language: str) -> dict[str, Relation]:
     return _lexicon(base_language(language)).get(word.lower(), {})
 
 
-def without_negation(word: str) -> str | None:
-    """Return what is left of an English word in small letters without its negation, or None if it has none."""
-    word = word.replace("’", "'")
-    known = dict.fromkeys(("not", "never", "no", "non"), "") | {"can't": "can", "cannot": "can", "won't": "will"}
-    return known.get(word, word[:-3] if word.endswith("n't") else None)
+def negations_in(text: str, language: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the start and end of each negation, and what would stand there without it."""
+    taken: list[Stretch] = []
+    for pattern, rest in _grammars().get(base_language(language), {}).get("negations", ()):
+        for found in regex.finditer(pattern, text, regex.IGNORECASE):
+            if not any(overlaps(found.span(), span) for span in taken):
+                taken.append(found.span())
+                yield *found.span(), found.expand(rest).strip()
 
 
 @cache
 def _lexicon(language: str) -> dict[str, dict[str, Relation]]:
     found: dict[str, dict[str, Relation]] = defaultdict(dict)
-    groups = [(Relation.QUANTITY, group) for group in _quantities(language)]
     if language == "en":
         for line in Path(__file__).with_name("opposites.txt").read_text(encoding="utf-8").splitlines():
             word, *opposites = line.split()
             if word != "#":
                 found[word] = dict.fromkeys(opposites, Relation.OPPOSITE)
-        groups += [(kind, group.split("/")) for kind, listed in _ENGLISH.items() for group in listed.split(", ")]
-        for relation, listed in _ENGLISH_ONE_WAY.items():
-            for word, *others in (group.split("/") for group in listed.split(", ")):
-                found[word] |= dict.fromkeys(others, relation)
-    for relation, group in groups:
+    grammar = _grammars().get(language, {})
+    for relation, (word, *others) in _groups(grammar.get("one_way", {})):
+        found[word] |= dict.fromkeys(others, relation)
+    for relation, group in *((Relation.QUANTITY, group) for group in _quantities(language)), *_groups(grammar):
         for word, other in permutations(group, 2):
             found[word.lower()][other] = relation
     return found
+
+
+@cache
+def _grammars() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("grammar.toml").read_text(encoding="utf-8"))
+
+
+def _groups(table: dict[str, Any]) -> Iterator[tuple[Relation, list[str]]]:
+    for relation in Relation:
+        yield from ((relation, group.strip().split("/")) for group in table.get(relation, "").split(",") if group)
 
 
 def _quantities(language: str) -> Iterator[list[str]]:

@@ -28,6 +28,7 @@ class Rewording:
     put_in: str = ""
     relation: Relation | None = None
     others: Sequence[int] = ()  # the words with which they have changed places
+    rarer: float = 0  # how many powers of ten rarer the word that is put in is, if at all
 
 
 def without(side: SideEvidence, words: Sequence[int]) -> str:

@@ -1,12 +1,13 @@
 """The check of meaning for whole segments, with their tags, their glossary terms and any number of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality.findings import Finding
 from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
+from dragoman.quality.risk import WordScore
 from dragoman.quality.terms import approved_terms
 from dragoman.text.sentences import sentence_starts
 from dragoman.text.stretches import Stretch, spliced
@@ -20,12 +21,14 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 80  # that are read at once. Where a script has no spaces, twice as many characters
 _MOST_MOVED = 0.1  # of a segment's length
+_LEAST_SURPRISE = 0.1
 
 
 class SegmentMeaning(NamedTuple):
     findings: tuple[Finding, ...]
     probability: float  # of the likeliest fault
     surprise: float  # the negative log-probability of the translation, or of its least likely sentence
+    surprises: tuple[WordScore, ...]  # the same for each word that is a surprise at all
 
 
 def check_meaning(
@@ -35,25 +38,27 @@ def check_meaning(
     passages, places = [], []
     for number, pair in enumerate(pairs):
         source, target = map(_readable, pair, checker.languages)
-        for in_source, in_target in _parts((source, target), checker.languages):
+        for in_source, in_target in _parts((source, target), checker.languages) if source != target else ():
             texts = source[slice(*in_source)], target[slice(*in_target)]
             passages.append(PairToRead(*texts, approved_terms(terminology, *texts)))
             places.append((number, in_source[0], in_target[0]))
     results: list[SegmentMeaning | None] = [None] * len(pairs)
     for (number, source_start, target_start), meaning in zip(places, checker.check(passages), strict=True):
         source_text, target_text = pairs[number]
+        in_source_text, in_target_text = _in_plain(source_text, source_start), _in_plain(target_text, target_start)
         findings = (
             replace(
                 finding,
-                source_span=_in_plain(finding.source_span, source_start, source_text),
-                target_span=_in_plain(finding.target_span, target_start, target_text),
+                source_span=finding.source_span and in_source_text(finding.source_span),
+                target_span=finding.target_span and in_target_text(finding.target_span),
                 suggestion=finding.suggestion.upper() if target_text.plain.isupper() else finding.suggestion,
             )
             for finding in meaning.findings
         )
-        before = results[number] or SegmentMeaning((), 0.0, 0.0)
-        worst = max(before.probability, meaning.probability), max(before.surprise, -meaning.reading.total)
-        results[number] = SegmentMeaning((*before.findings, *findings), *worst)
+        words = (WordScore(in_target_text(span), it) for span, it in meaning.surprises if it >= _LEAST_SURPRISE)
+        before = results[number] or SegmentMeaning((), 0.0, 0.0, ())
+        worst = max(before.probability, meaning.probability), max(before.surprise, meaning.surprise)
+        results[number] = SegmentMeaning((*before.findings, *findings), *worst, (*before.surprises, *words))
     return results
 
 
@@ -93,11 +98,11 @@ def _parts(texts: tuple[str, str], languages: tuple[str, str]) -> list[tuple[Str
     return list(filter(is_readable, parts))
 
 
-def _in_plain(span: Stretch | None, start: int, text: Text) -> Stretch | None:
-    """Return a span of a part of the spaced text as it is in the plain one, which may lack some spaces."""
-    if span is None:
-        return None
+def _in_plain(text: Text, start: int) -> Callable[[Stretch], Stretch]:
+    """Return what moves a span from a part of the spaced text into the plain one, which may lack some spaces."""
     spaced = text.spaced()
+    if spaced == text.plain:
+        return lambda span: (start + span[0], start + span[1])
     visible = [offset for offset, character in enumerate(text.plain) if not character.isspace()]
-    first, last = (len("".join(spaced[: start + offset].split())) for offset in span)
-    return visible[first], visible[last - 1] + 1
+    seen = [0, *accumulate(not character.isspace() for character in spaced)]
+    return lambda span: (visible[seen[start + span[0]]], visible[seen[start + span[1]] - 1] + 1)

@@ -58,7 +58,7 @@ class Trial:
             counterpart = other.span([*places, self._best_explained] if side.is_source else places)
         elif rewording.guess is Guess.NEGATION and not rewording.put_in:
             # The word after a negation is what the other text should negate too.
-            negated = min(rewording.words[0] + 1, len(side.words) - 1)
+            negated = min(rewording.words[-1] + 1, len(side.words) - 1)
             counterpart = other.span([int(side.links[negated].argmax())])
         elif side.is_source:
             # The model may stumble at the article already, and then the noun is no surprise.

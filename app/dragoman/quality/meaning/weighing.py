@@ -39,7 +39,9 @@ class WeighedGuess:
                 against = (evidence.surprise - evidence.surprise_alone)[words].sum().clip(-10, 6) / 4
                 return found | closer | rarity | size | {"against source": against}
             case Guess.CONFUSED:
-                return found | closer | rarity | {f"is {each}": float(rewording.relation is each) for each in Relation}
+                relation = {f"is {each}": float(rewording.relation is each) for each in Relation}
+                # A model is unsure of a rare word, and then takes almost anything for its translation.
+                return found | closer | rarity | relation | {"rarer": rewording.rarer}
             case Guess.NEGATION:
                 return found | closer
             case Guess.EXCHANGED:

@@ -1,0 +1,131 @@
+"""Finding, by counting alone, the words whose translation may differ from their precedents."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from dragoman.glossary.extraction.vocabulary import CONTENT, Lexicon
+from dragoman.glossary.extraction.words import TaggedWord, words_of
+from dragoman.glossary.inflection import fold
+from dragoman.quality.consistency import ComparedSegment
+from dragoman_engines.contract import SentencePair
+
+if TYPE_CHECKING:
+    from dragoman.memory.concordance import ConcordanceHit
+
+_MOST_PRECEDENTS = 12
+_LEAST_PRECEDENTS = 3
+_LEAST_FOR_A_LABEL = 2  # one that is drafted, or is a single word
+_LEAST_AGAINST_A_PERSON = 5  # in a sentence, where a translator has the context and may vary the wording
+_NEARLY_ALWAYS = 0.9
+_LONGEST_LABEL = 3  # full words
+_LONGEST = 400  # characters; a longer text has too many words to say anything about one
+
+
+class HasConcordance(Protocol):
+    def concordance(self, phrase: str, *, limit: int) -> Sequence["ConcordanceHit"]: ...
+
+
+class Witness(Enum):
+    """Where precedents come from. The first that has enough of them decides."""
+
+    PEOPLE = auto()  # the job's segments that a person wrote or confirmed
+    MEMORY = auto()
+    DRAFTS = auto()  # the job's drafted sentences, in which the model had a context
+
+
+class Suspect(NamedTuple):
+    """A source word in a segment whose translation lacks what the word's precedents have in common."""
+
+    segment: ComparedSegment
+    word: TaggedWord
+    is_in_label: bool  # a heading, a table cell or the like, which has no context of its own
+    witness: Witness
+    shared: list[TaggedWord]
+    precedents: list[SentencePair]  # those that have it
+
+
+class Precedents:
+    """How the words of a job are translated in its own segments and in the memory."""
+
+    def __init__(
+        self, segments: Sequence[ComparedSegment], languages: tuple[str, str], memories: HasConcordance | None
+    ) -> None:
+        self._sources, self._targets = (Lexicon(language, ()) for language in languages)
+        self._memories = memories
+        self.source_words = cache(lambda text: _full_words(text, self._sources))
+        self._target_words = cache(lambda text: _full_words(text, self._targets))
+        self._keys = cache(lambda text: frozenset(word.entry.key for word in self._target_words(text)))
+        self._folded = cache(lambda text: fold(text).replace("-", ""))
+        self._in_memory, self._shared = cache(self._search), cache(self._share)
+        self._in_job: dict[tuple[Witness, str], dict[str, str]] = defaultdict(dict)
+        for segment in sorted(filter(_is_usable, segments), key=lambda segment: len(segment.source)):
+            if not (segment.is_draft and self._is_label(segment.source)):
+                for word in self.source_words(segment.source):
+                    uses = self._in_job[Witness.DRAFTS if segment.is_draft else Witness.PEOPLE, word.entry.key]
+                    if len(uses) <= _MOST_PRECEDENTS:
+                        uses.setdefault(segment.source, segment.target)
+
+    def suspects(self, segment: ComparedSegment) -> Iterator[Suspect]:
+        if not _is_usable(segment):
+            return
+        is_label = self._is_label(segment.source)
+        is_guesswork = is_label and (segment.is_draft or len(self.source_words(segment.source)) == 1)
+        least = _LEAST_FOR_A_LABEL if is_guesswork else _LEAST_PRECEDENTS
+        is_deliberate = not (is_label or segment.is_draft)
+        if is_deliberate and not self._memories:
+            return
+        for word in {word.entry.key: word for word in self.source_words(segment.source)}.values():
+            for witness in Witness if segment.is_draft else (Witness.PEOPLE, Witness.MEMORY):
+                precedents = tuple(pair for pair in self._uses(word, witness) if pair.source != segment.source)
+                if len(precedents) < least:
+                    continue
+                if is_deliberate and (witness is not Witness.MEMORY or len(precedents) < _LEAST_AGAINST_A_PERSON):
+                    # Only the client's own wording is held against a person's sentence, unless the job has another.
+                    if any(self.has(segment.target, each) for each in self._shared(precedents)):
+                        break
+                    continue
+                shared = self._shared(precedents)
+                if shared and not any(self.has(segment.target, each) for each in shared):
+                    having = [pair for pair in precedents if any(self.has(pair.target, each) for each in shared)]
+                    yield Suspect(segment, word, is_label, witness, shared, having)
+                break
+
+    def has(self, target: str, word: TaggedWord) -> bool:
+        """Tell whether a translation has a word in any form, or in a compound."""
+        key = word.entry.key
+        return key[: max(4, len(key) - 2)] in self._folded(target) or key in self._keys(target)
+
+    def _uses(self, word: TaggedWord, witness: Witness) -> Sequence[SentencePair]:
+        if witness is Witness.MEMORY:
+            return self._in_memory(word.text.lower())
+        return [SentencePair(*pair) for pair in self._in_job.get((witness, word.entry.key), {}).items()]
+
+    def _search(self, word: str) -> list[SentencePair]:
+        hits = self._memories.concordance(word, limit=_MOST_PRECEDENTS) if self._memories else ()
+        pairs = (SentencePair(hit.source.plain, hit.target.plain) for hit in hits if not hit.entry.is_doubtful)
+        return list(filter(_is_usable, pairs))
+
+    def _share(self, precedents: Sequence[SentencePair]) -> list[TaggedWord]:
+        """Return the target words that nearly all of the precedents have."""
+        first = (word for pair in precedents[:_LEAST_PRECEDENTS] for word in self._target_words(pair.target))
+        spare = int((1 - _NEARLY_ALWAYS) * len(precedents))
+
+        def is_shared(word: TaggedWord) -> bool:
+            lacking = (pair for pair in precedents if not self.has(pair.target, word))
+            return not any(count == spare for count, _ in enumerate(lacking))
+
+        return list(filter(is_shared, {word.entry.key: word for word in first}.values()))
+
+    def _is_label(self, source: str) -> bool:
+        return len(self.source_words(source)) <= _LONGEST_LABEL and len(source.split()) <= _LONGEST_LABEL + 1
+
+
+def _is_usable(pair: SentencePair | ComparedSegment) -> bool:
+    return 0 < len(pair.target.strip()) <= _LONGEST and len(pair.source) <= _LONGEST and pair.source != pair.target
+
+
+def _full_words(text: str, lexicon: Lexicon) -> list[TaggedWord]:
+    return [word for word in words_of(text, lexicon) if word.entry.kind in CONTENT]
