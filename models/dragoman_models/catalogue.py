@@ -12,6 +12,7 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, same_language, with_region
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LABSE = "sentence-transformers/LaBSE"
 
 
 class ModelKind(StrEnum):
@@ -19,6 +20,7 @@ class ModelKind(StrEnum):
     LLM = "llm"
     ENCODER = "encoder"
     COMET = "comet"
+    SIMILARITY = "similarity"  # LaBSE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models import layouts
-from dragoman_models.catalogue import ENCODER, CatalogueEntry, Model, ModelKind, catalogue, find_entry
+from dragoman_models.catalogue import ENCODER, LABSE, CatalogueEntry, Model, ModelKind, catalogue, find_entry
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
@@ -21,6 +21,7 @@ from dragoman_models.installed import (
     short_names,
 )
 from dragoman_models.layouts import UnusableModelError
+from dragoman_models.similarity import is_labse
 
 _ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:\w[\w.-]*)?", re.ASCII)
 LOCAL = "local/"
@@ -63,8 +64,8 @@ def identify(path: Path) -> Model:
     """Return what the files are, under an ID that replaces no other model."""
     with naming(str(path)):
         known = _recognised(path)
-    if known and known.kind is ModelKind.ENCODER:
-        return known  # there is only one
+    if known and known.kind in (ModelKind.ENCODER, ModelKind.SIMILARITY):
+        return known  # there is only one of each
     taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
     local = LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
     names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
@@ -98,8 +99,8 @@ def _recognised(path: Path) -> Model | None:
         entry = entry if entry and entry.kind is ModelKind.COMET else None
     elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
         raise DragomanError("models.not-a-model")
-    elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
-        entry = find_entry(ENCODER)
+    elif (config := layouts.read_settings(path / "config.json")).get("model_type") in ("bert", "xlm-roberta"):
+        entry = find_entry(LABSE if is_labse(config) else ENCODER)
     else:
         entry = _entry_called(_name_of(path))
     return entry and replace(entry, revision="")

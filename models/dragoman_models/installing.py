@@ -161,6 +161,10 @@ def _converted(source: Path, model: InstalledModel, name: str, progress: Progres
             from dragoman_models import encoder
 
             encoder.convert(source, model.folder, progress)
+        elif model.kind is ModelKind.SIMILARITY:
+            from dragoman_models import similarity
+
+            similarity.convert(source, model.folder, progress)
         else:
             from dragoman_models import comet_conversion
 

@@ -54,14 +54,14 @@ def test_a_wrong_draft_is_flagged_and_its_fault_named(aligner, target, fault):
     assert (risk.value >= default_threshold(by_machine=True), risk.fault) == (True, fault)
 
 
-def test_findings_point_into_the_plain_texts(aligner):
+def test_spans_point_into_the_plain_texts(aligner):
     line_break = Tag(TagKind.BREAK, 1)
     source = Text.of(["The supplier", line_break, SOURCE[13:]])
     wrong = Text.of(["Der Lieferant", line_break, RIGHT[14:].replace("Lager", "Krankenhaus")])
     short = Text(RIGHT.replace(" vor Ende März", ""))
     mistaken, incomplete = assess([(source, wrong), (source, short)], aligner)
-    assert wrong.plain[slice(*mistaken.findings(source, wrong)[1].target_span)] == "Krankenhaus"
-    assert incomplete.findings(source, short)[-1].message.endswith("end of March” may be left out.")
+    assert wrong.plain[slice(*mistaken.doubtful[0])] == "Krankenhaus"
+    assert source.plain[slice(*incomplete.omitted[0])].endswith("end of March")
 
 
 def test_an_unsure_engine_raises_the_risk(aligner):

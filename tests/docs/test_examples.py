@@ -28,6 +28,7 @@ NOT_RUN = {
     "kit build office": "it downloads an LLM and the GPU's libraries",
     "models install tencent/": "it downloads over 1 GB; a small LLM is added in its place",
     "models install Unbabel/": "it downloads over 2 GB",
+    "models install sentence-transformers/LaBSE": "it downloads 1.9 GB; tests/quality/test_labse.py installs it",
     "quality scorer wmt20": "it needs that download",
 }
 FILE_NAME = re.compile(r"[\w./-]+\.[a-z]{2,}")

@@ -13,9 +13,10 @@ from dragoman.projects.checks.listing import WantedFindings
 from dragoman.projects.reports.findings import findings_report
 from dragoman.quality.checks import is_flagging
 from dragoman.quality.meaning.checker import MeaningChecker, PairToRead
-from dragoman.quality.meaning.lexicon import Relation, confusable_with, without_negation
+from dragoman.quality.meaning.lexicon import Relation, confusable_with, negations_in
 from dragoman.quality.meaning.segments import MOST_WORDS, check_meaning
 from dragoman.quality.risk import Risk
+from dragoman.text.stretches import spliced
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_engines.contract import Request
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
@@ -138,7 +139,36 @@ def test_the_lexicon_has_english_opposites_and_quantities_in_any_language():
     }
     assert "mardi" in confusable_with("lundi", "fr")
     assert not confusable_with("Montag", "tlh")
-    assert [without_negation(word) for word in ("doesn’t", "won't", "not", "note")] == ["does", "will", "", None]
+    assert confusable_with("doit", "fr-CA")["peut"] is Relation.OBLIGATION
+
+
+@pytest.mark.parametrize(
+    ("language", "negated", "plain"),
+    [
+        ("en", "It doesn’t note what won't last.", "It does note what will last."),
+        ("de", "Es gibt keine Garantie.", "Es gibt eine Garantie."),
+        ("fr", "Il ne l’a pas signé.", "Il l’a signé."),
+        ("fr", "Aucun bruit n’est admis.", "un bruit est admis."),
+        ("es", "No abra la nota.", "abra la nota."),
+        ("cs", "Přístroj nefunguje nebo není nový.", "Přístroj funguje nebo je nový."),
+        ("ru", "Крышку нельзя снимать.", "Крышку можно снимать."),
+        ("tr", "Kapağı açmayın, beklemeyin.", "Kapağı açın, bekleyin."),
+        ("zh-Hans", "不得打开", "可以打开"),
+        ("ja", "開けません", "開けます"),
+        ("tlh", "not", "not"),
+    ],
+)
+def test_negations_are_taken_out_in_the_main_languages(language, negated, plain):
+    assert spliced(negated, sorted(negations_in(negated, language))).strip() == plain
+
+
+def test_a_negation_is_found_with_no_english_to_put_one_into(checker, monkeypatch):
+    monkeypatch.setattr("dragoman.quality.meaning.guessing._with_negations", lambda *_: ())
+    (finding, *_) = checker.check([PairToRead("The door is open.", "Die Tür ist nicht offen.")])[0].findings
+    assert (finding.message, finding.target_span) == (
+        "The translation is negated here, and the source is not",
+        (12, 17),
+    )
 
 
 def checked(dragoman, folder):

@@ -10,6 +10,7 @@ from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
+from dragoman_models.installed import InstalledModel
 from dragoman_models.installing import ensure_encoder
 
 
@@ -19,11 +20,19 @@ class Aligner(Closing):
     The encoder remembers its latest texts, so aligning and scoring the same few hundred pairs reads each text once.
     """
 
-    def __init__(self, progress: Progress = no_progress, notify: Notify = no_notice) -> None:
-        self._notify = notify
-        self._worker = LazyWorker(
-            lambda: Worker("dragoman_engines.encoder:Encoder", ensure_encoder(progress), notify=notify)
-        )
+    def __init__(
+        self, progress: Progress = no_progress, notify: Notify = no_notice, *, similarity: InstalledModel | None = None
+    ) -> None:
+        """With `similarity`, LaBSE aligns and judges in the encoder's place."""
+
+        def started() -> Worker:
+            if similarity:
+                return Worker(
+                    "dragoman_engines.similarity:SimilarityRunner", similarity.checked().folder, notify=notify
+                )
+            return Worker("dragoman_engines.encoder:Encoder", ensure_encoder(progress), notify=notify)
+
+        self._notify, self._worker = notify, LazyWorker(started)
 
     def start(self) -> Worker:
         """Start the encoder. Call it early to have it load beside other work."""

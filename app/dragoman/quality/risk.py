@@ -15,6 +15,7 @@ from dragoman.text.tagged import Text
 from dragoman.text.words import find_words, has_letters
 from dragoman_engines.contract import Priority
 from dragoman_messages.message import Message
+from dragoman_models.catalogue import LABSE
 from dragoman_models.languages import base_language, language_name
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
 _KNOWN = frozenset(
     "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl "
     "pt ro ru sk sl sq sr sv th tr uk ur vi zh ne si".split()
+)
+# Those of LaBSE, by its makers.
+_KNOWN_TO_LABSE = _KNOWN.union(
+    "af am as az be bn bo bs ceb co cy eo eu fil fy ga gd ha haw hmn ht ig is jv kk km kn ky la lb lo mg mi ml mt nn "
+    "ny or pa rw sm sn so st su sw ta te tg tk tl tt ug uz wo xh yi yo zu".split()
 )
 DOUBTFUL_FROM = 0.35
 OMITTED_FROM = 0.4
@@ -89,7 +95,12 @@ def knows_language(language: str) -> bool:
 def unknown_languages(*languages: str) -> Message | None:
     """Return a notice if the risks of these languages would mean little."""
     names = [language_name(language) for language in languages if not knows_language(language)]
-    return Message("quality.risk-languages-unknown", languages=names) if names else None
+    code = "quality.risk-needs-labse" if labse_knows(*languages) else "quality.risk-languages-unknown"
+    return Message(code, languages=names, model=LABSE) if names else None
+
+
+def labse_knows(*languages: str) -> bool:
+    return _KNOWN_TO_LABSE.issuperset(map(base_language, languages))
 
 
 def assess(pairs: Sequence[tuple[Text, Text]], aligner: Aligner, priority: Priority = Priority.BATCH) -> Iterator[Risk]:

@@ -12,9 +12,10 @@ from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
-from dragoman_models.catalogue import ENCODER
+from dragoman_models.catalogue import ENCODER, LABSE
 from dragoman_models.closing import Closing
 from dragoman_models.installed import find_installed
+from dragoman_models.languages import pair_name
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
@@ -63,7 +64,11 @@ class Scorer(Closing):
         self._comet = _chosen_comet(notify)
         self._known: dict[tuple[str, ...], _Estimates] = {}
         self._unknown = None if self._comet else unknown_languages(*languages)
-        if self._unknown:
+        self._labse = _labse(languages, notify) if self._unknown else None
+        if self._labse:
+            self._aligner, self._unknown = self._labse, None
+            notify(Message("quality.meaning-languages-unknown", pair=pair_name(*languages)))
+        elif self._unknown:
             notify(self._unknown)
         # The check of meaning needs the encoder too, which is not downloaded for the sake of it.
         lacks_encoder = unknown_languages(*languages) or (self._comet and not find_installed(ENCODER))
@@ -76,7 +81,7 @@ class Scorer(Closing):
     @property
     def is_installed(self) -> bool:
         """Whether it can score without a download."""
-        return bool(self._unknown) or has_risk_model()
+        return bool(self._unknown or self._labse) or has_risk_model()
 
     def start(self) -> None:
         """Have the model load beside other work."""
@@ -101,8 +106,8 @@ class Scorer(Closing):
                 yield self._score(item, estimates, thresholds[item.by_machine], priority) if estimates else Score()
 
     def close(self) -> None:
-        if self._comet:
-            self._comet.close()
+        if own := self._comet or self._labse:
+            own.close()
 
     def _score(self, item: TranslationToScore, estimates: _Estimates, threshold: float, priority: Priority) -> Score:
         from dragoman.quality.leftovers import leftovers_of
@@ -198,6 +203,15 @@ def has_risk(source: Text, target: Text, by_machine: bool) -> bool:
 def has_risk_model() -> bool:
     """Tell whether the encoder, or the COMET model that the user has chosen, is installed."""
     return bool(find_installed(ENCODER) or find_installed(flagging.scorer_name()))
+
+
+def _labse(languages: tuple[str, str], notify: Notify) -> "Aligner | None":
+    """Return LaBSE, if it knows the languages and the user has installed it. It is too large to download unasked."""
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.quality.risk import labse_knows
+
+    model = find_installed(LABSE) if labse_knows(*languages) else None
+    return Aligner(notify=notify, similarity=model) if model else None
 
 
 def _chosen_comet(notify: Notify) -> Comet | None:

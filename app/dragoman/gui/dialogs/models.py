@@ -25,6 +25,7 @@ _KINDS = {
     ModelKind.LLM: tr("LLM"),
     ModelKind.ENCODER: tr("Encoder"),
     ModelKind.COMET: tr("COMET"),
+    ModelKind.SIMILARITY: tr("Risk"),
 }
 _STATES = {
     ModelState.INSTALLED: tr("Installed"),
