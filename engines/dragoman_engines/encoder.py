@@ -61,6 +61,10 @@ class Encoder:
         """Embed each text. They come in bulk and once, so caching them would only push out the texts in hand."""
         return self._each(lambda text: self._meaning(self._read(text)), texts)
 
+    def meanings_in_hand(self, texts: Sequence[str]) -> Iterator[list[Floats]]:
+        """Embed texts that may just have been compared or judged."""
+        return self._each(lambda text: self._meaning(self.read(text)), texts)
+
     def read(self, text: str) -> EncodedText:
         return self._read_short(text) if len(text) <= _LONGEST_KEPT else self._read(text)
 

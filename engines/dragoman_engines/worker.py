@@ -134,6 +134,15 @@ class LazyWorker:
             self._worker = None
 
 
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # numpy's own threads would only compete with the model's
+    # glibc would hand each batch's tables back to the system, and fetching them anew costs a third of a reading.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+    "MALLOC_TOP_PAD_": str(64 << 20),
+}
+
+
 class _Process:
     def __init__(self, runner: object, notify: Notify, patience: float) -> None:
         self.popen = subprocess.Popen(
@@ -145,8 +154,7 @@ class _Process:
             # Ctrl+C is the parent's to handle.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            # numpy's own threads would only compete with the model's.
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+            env={**_ENVIRONMENT, **os.environ},
         )
         self.ended = False
         self.patience = patience

@@ -36,6 +36,7 @@ class TranslationToScore(NamedTuple):
     by_machine: bool = False  # text of unknown origin counts as a person's
     is_candidate: bool = False  # it is scored to choose among drafts, and not for a verdict
     log_probability: float | None = None  # a candidate's, if its engine gave one
+    is_provisional: bool = False  # the check of meaning is left out, as it is slow and only makes a score worse
 
 
 class _Estimates(NamedTuple):
@@ -148,17 +149,16 @@ class Scorer(Closing):
 
         if len(self._known) > _RISKS_KEPT:
             self._known = {}
-        keys = [self._key(item) for item in items]
-        due = {key: item for key, item in zip(keys, items, strict=True) if has_risk(*item[:3])}
-        new = {key: item[:2] for key, item in due.items() if key not in self._known}
-        if pairs := list(new.values()):
-            risks: list[Risk | CometRisk] = list(
-                self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
-            )
-            meanings = self._meanings(pairs, priority)
-            for key, risk, meaning in zip(new, risks, meanings or [None] * len(pairs), strict=True):
-                self._known[key] = _Estimates(risk, meaning, bool(meanings))
-        return [self._known[key] if has_risk(*item[:3]) else None for key, item in zip(keys, items, strict=True)]
+        keys = [self._key(item) if has_risk(*item[:3]) else None for item in items]
+        due = [(key, item) for key, item in zip(keys, items, strict=True) if key]
+        if new := {key: item[:2] for key, item in due if key not in self._known}:
+            pairs = list(new.values())
+            risks = self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
+            self._known.update(zip(new, [_Estimates(risk, None, False) for risk in risks], strict=True))
+        unread = {key: it[:2] for key, it in due if not (it.is_provisional or self._known[key].is_meaning_checked)}
+        for key, meaning in zip(unread, self._meanings(list(unread.values()), priority), strict=False):
+            self._known[key] = _Estimates(self._known[key].risk, meaning, True)
+        return [self._known[key] if key else None for key in keys]
 
     def _key(self, item: TranslationToScore) -> tuple[str, ...]:
         """Return all that the estimates depend on. The glossary may change while an editor keeps its scorer."""
@@ -168,7 +168,7 @@ class Scorer(Closing):
     def _meanings(self, pairs: Sequence[tuple[Text, Text]], priority: Priority) -> "list[SegmentMeaning | None]":
         """Check the meaning of each pair, or of none. If the NMT model fails, risks are still worth having."""
         try:
-            if self._nmt and (engine := self._nmt()):
+            if pairs and self._nmt and (engine := self._nmt()):
                 from dragoman.quality.meaning.checker import MeaningChecker
                 from dragoman.quality.meaning.segments import check_meaning
 

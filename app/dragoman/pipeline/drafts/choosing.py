@@ -18,6 +18,7 @@ from dragoman.quality.flagging import BUILT_IN, scorer_name
 from dragoman.quality.scoring import TranslationToScore
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
+from dragoman.text.typography import typeset
 from dragoman.text.words import Word
 from dragoman_engines.contract import Ability, SentencePair
 from dragoman_messages.message import Message
@@ -40,6 +41,7 @@ class RatedDraft(NamedTuple):
     reason: Message | None
     faults: tuple[bool, int]  # whether it is useless, and its errors
     score: Score
+    is_provisional: bool = False  # its meaning is not yet checked
 
 
 class DraftChooser:
@@ -69,14 +71,15 @@ class DraftChooser:
         if count and route.first is Origin.NMT and _wants_more(best):
             others = first.alternatives(plain, count)
             reason = Message("pipeline.reason-best-of-several")
-            found = yield from together(self._rated(plain, other, route.first, reason) for other in others)
+            found = yield from together(self._rated(plain, it, route.first, reason, is_provisional=True) for it in others)
             rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
-            best = _best_of(rivals)
+            best = yield from self._chosen(plain, rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
             other = self._drafter(route.second, context, best.attempt.text).draft(plain, matches, examples)
             code = "pipeline.reason-first-erred" if had_errors else "pipeline.reason-first-risky"
             cause = Message(code, engine=route.first.upper())
-            best = _best_of([*rivals, (yield from self._rated(plain, other, route.second, cause))])
+            rivals.append((yield from self._rated(plain, other, route.second, cause)))
+            best = yield from self._chosen(plain, rivals)
         return best
 
     def _drafter(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> SegmentDrafter:
@@ -96,18 +99,34 @@ class DraftChooser:
         is_known = all(map(knows_language, models.job.languages))
         return enumerate(models.aligner.omissions(pairs, models.priority) if is_known else ({} for _ in pairs))
 
-    def _rated(self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None) -> Work[RatedDraft]:
+    def _chosen(self, plain: str, rivals: list[RatedDraft]) -> Work[RatedDraft]:
+        """Return the best rival. Only one that would win has its meaning checked, and may then lose after all."""
+        while (best := _best_of(rivals)).is_provisional:
+            rivals[rivals.index(best)] = yield from self._scored(plain, best.attempt, best.origin, best.reason)
+        return best
+
+    def _rated(
+        self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None, *, is_provisional: bool = False
+    ) -> Work[RatedDraft]:
         # Asked for first, so that it loads beside the drafting.
-        scorer = self._models.scorer
-        attempt = yield from work
-        source, target = Text(plain), Text(attempt.text)
-        findings = (*self._models.checker.check(source, target), *attempt.notes)
+        has_scorer = self._models.scorer is not None
+        return (yield from self._scored(plain, (yield from work), origin, reason, is_provisional and has_scorer))
+
+    def _scored(
+        self, plain: str, attempt: Attempt, origin: Origin, reason: Message | None, is_provisional: bool = False
+    ) -> Work[RatedDraft]:
+        models, source = self._models, Text(plain)
+        findings = (*models.checker.check(source, Text(attempt.text)), *attempt.notes)
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
-        candidate = TranslationToScore(source, target, by_machine=True, is_candidate=True, log_probability=known)
-        score = (yield from scorer.ask(candidate)) if scorer else Score()
+        # As it will be delivered, so that its verdict need not ask the models again.
+        target = Text(attempt.text if attempt.adapted else typeset(plain, attempt.text, models.job.target_language))
+        candidate = TranslationToScore(
+            source, target, by_machine=True, is_candidate=True, log_probability=known, is_provisional=is_provisional
+        )
+        score = (yield from models.scorer.ask(candidate)) if models.scorer else Score()
         errors = sum(map(is_flagging, (*findings, *(each for each in score.findings if each.code in _SURE_FAULTS))))
-        return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score)
+        return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score, is_provisional)
 
 
 def _stops_after_terms(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:

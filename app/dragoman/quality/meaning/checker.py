@@ -91,7 +91,7 @@ class MeaningChecker:
             for text in (known.source.text, known.target.text, each.text)
         ]
         texts = list(dict.fromkeys(texts))
-        vectors = dict(zip(texts, self.aligner.meanings(texts, self.priority), strict=True))
+        vectors = dict(zip(texts, self.aligner.results("meanings_in_hand", texts, self.priority), strict=True))
 
         def closer(known: PairEvidence, rewording: Rewording) -> float:
             if rewording.guess is Guess.EXCHANGED:
