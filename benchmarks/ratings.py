@@ -1,4 +1,4 @@
-"""How well a verdict agrees with professional raters, English to German, with t5-base installed.
+"""How well a verdict agrees with professional raters, with t5-base installed, which reads only English to German.
 
 The verdicts are those of `check`. benchmarks/risk.py has the risk model alone, which is what a pair with no NMT model
 gets. WMT22 and a seeded sample of Google's TED talks: Spearman with MQM. A marked span is right if it overlaps one of
@@ -22,10 +22,12 @@ from dragoman_engines.trial import trial_translation
 from dragoman_models.installing import ensure, ensure_encoder
 from tests.support import MODELS, T5_BASE, shared_rows
 
+RISK_MODEL_ALONE = {"en-de": 0.418, "en-zh": 0.385, "ro-en": 0.836, "et-en": 0.716, "ru-en": 0.633}
 
-def judged(rows):
+
+def judged(rows, pair="en-de"):
     """The risks, and the target spans that the two models mark."""
-    checked = check_pairs(JobContext(), [(row["src"], row["mt"]) for row in rows], ("en", "de"), Checking())
+    checked = check_pairs(JobContext(), [(row["src"], row["mt"]) for row in rows], tuple(pair.split("-")), Checking())
     by_models = ([it for it in each.draft.findings if it.check in ("meaning", "risk")] for each in checked)
     spans = [[finding.target_span for finding in findings if finding.target_span] for findings in by_models]
     return np.array([each.draft.risk or 0 for each in checked]), spans
@@ -60,8 +62,13 @@ def measure() -> Iterator[Figure]:
     rows = shared_rows("wmt21-critical/en-de.dev")
     critical = [row["critical"] for row in rows]
     yield Figure("Critical errors, AUROC", area_under_curve(judged(rows)[0], critical), at_least=0.8)
-    rows = shared_rows("mlqe-pe/en-de.dev")
-    yield Figure("MLQE-PE, Pearson", pearson(judged(rows)[0], [-row["score"] for row in rows]), at_least=0.418)
+    for pair, alone in RISK_MODEL_ALONE.items():
+        rows = shared_rows(f"mlqe-pe/{pair}.dev")
+        found = pearson(judged(rows, pair)[0], [-row["score"] for row in rows])
+        yield Figure(f"MLQE-PE {pair}, Pearson", found, at_least=alone)
+    rows = shared_rows("hallucinations/de-en.dev")
+    found = area_under_curve(judged(rows, "de-en")[0], [row["hallucination"] for row in rows])
+    yield Figure("Hallucinations, AUROC", found, at_least=0.935)
 
 
 if __name__ == "__main__":

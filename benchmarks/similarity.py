@@ -18,7 +18,7 @@ from benchmarks.figures import Figure, show
 from benchmarks.flags import risks
 from benchmarks.risk import area_under_curve
 from dragoman.alignment.aligner import Aligner
-from dragoman.quality.calibration import default_threshold
+from dragoman.quality.calibration import DRAFT_THRESHOLD, TRANSLATOR_THRESHOLD_WITH_LABSE
 from dragoman_models.catalogue import LABSE
 from dragoman_models.installing import ensure
 from tests.support import CACHE, MODELS
@@ -48,8 +48,8 @@ def measure() -> Iterator[Figure]:
         with Aligner(similarity=model) as aligner:
             found = {kind: risks(pairs, aligner) for kind, pairs in {"right": right, **faulty}.items()}
         for kind, values in found.items():
-            for by_machine, whose in (True, "drafts"), (False, "a person's"):
-                share = 100 * (values >= default_threshold(by_machine)).mean()
+            for threshold, whose in (DRAFT_THRESHOLD, "drafts"), (TRANSLATOR_THRESHOLD_WITH_LABSE, "a person's"):
+                share = 100 * (values >= threshold).mean()
                 yield Figure(f"{name}: {len(values)} {kind}, flagged as {whose}", share, "%")
             if kind in faulty:
                 labels = [False] * len(right) + [True] * len(values)

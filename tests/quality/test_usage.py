@@ -20,6 +20,7 @@ SENTENCES = [
     ("A photo with this resolution needs much space.", "Ein Foto mit dieser Auflösung braucht viel Platz."),
     ("The projector shows the image in full resolution.", "Der Projektor zeigt das Bild in voller Auflösung."),
 ]
+SIZES = [("Low", "Niedrige"), ("High", "Hohe"), ("Full", "Volle")]
 LABEL = "Resolution", "Entschließung"
 SENTENCE = (
     "You can change the resolution of the monitor here.",
@@ -131,3 +132,23 @@ def test_a_pretranslation_compares_its_drafts_with_the_translators_words(tmp_pat
         done = pretranslate(context.library, work.project)
         assert "usage.job" in [finding.code for finding in work.rows[3].findings]
         assert done.flagged == 1
+
+
+def test_a_mistake_made_throughout_the_job_does_not_outvote_the_memory(dragoman, tmp_path):
+    ensure_encoder()
+    wrong = [(f"{one} resolution", f"{other} Entschließung") for one, other in SIZES]
+    memory = "--tm", memory_file(tmp_path)
+    assert codes(dragoman, tmp_path, [*wrong, LABEL], *memory) == ["usage.memory"]
+    assert not codes(dragoman, tmp_path, [*wrong, ("Resolution", "Auflösung")], *memory)
+    assert codes(dragoman, tmp_path, [("Resolutions", "Entschließungen")], *memory) == ["usage.memory"]
+
+
+def test_the_usual_word_is_a_whole_one_of_the_precedents_and_a_mnemonic_stays(usage):
+    tables = [
+        ("The table is empty.", "Die Tabelle ist leer."),
+        ("Add a row to the table.", "Fügen Sie der Tabelle eine Zeile hinzu."),
+        ("The first column of the table is locked.", "Die erste Spalte der Tabelle ist gesperrt."),
+    ]
+    assert usage(*tables, ("Table", "Tisch"))[0].suggestion == "Tabelle"
+    (finding,) = usage(*SENTENCES, ("_Resolution", "_Entschließung"))
+    assert (finding.target_span, finding.suggestion) == ((1, 14), "Auflösung")

@@ -23,6 +23,8 @@ ENOUGH_SERIOUS = 40
 DRAFT_THRESHOLD = 0.36
 # People translate more freely than engines, which the model takes for risk, and they err far less often.
 TRANSLATOR_THRESHOLD = 0.8
+# Where LaBSE estimates the risk, no check of meaning finds what a person has left out.
+TRANSLATOR_THRESHOLD_WITH_LABSE = 0.55
 
 
 class ReviewedDraft(NamedTuple):

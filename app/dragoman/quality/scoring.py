@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
+from dragoman.quality.calibration import TRANSLATOR_THRESHOLD_WITH_LABSE
 from dragoman.quality.comet import Comet, CometRisk
 from dragoman.quality.verdict import Score
 from dragoman.text.pseudo_letters import pseudo_word
@@ -93,7 +94,8 @@ class Scorer(Closing):
         """Return the risk from which a translation is flagged, by whether a machine made it."""
         name = self._comet.model.id if self._comet else flagging.BUILT_IN
         for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
-        return {True: for_drafts, False: flagging.usual_threshold(False, name)}
+        for_people = TRANSLATOR_THRESHOLD_WITH_LABSE if self._labse else flagging.usual_threshold(False, name)
+        return {True: for_drafts, False: for_people}
 
     def scores(self, items: Sequence[TranslationToScore], priority: Priority = Priority.BATCH) -> Iterator[Score]:
         """Yield the score of each item, in order, as each is ready."""

@@ -71,7 +71,9 @@ class DraftChooser:
         if count and route.first is Origin.NMT and _wants_more(best):
             others = first.alternatives(plain, count)
             reason = Message("pipeline.reason-best-of-several")
-            found = yield from together(self._rated(plain, it, route.first, reason, is_provisional=True) for it in others)
+            found = yield from together(
+                self._rated(plain, it, route.first, reason, is_provisional=True) for it in others
+            )
             rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
             best = yield from self._chosen(plain, rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):

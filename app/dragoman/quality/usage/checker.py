@@ -92,7 +92,8 @@ class UsageChecker:
             is_found = here and here.confidence >= _SURELY_ALIGNED and has_letters(alignment.target[slice(*here[:2])])
             precedent = self._precedent(suspect, precedents) if is_found else None
             if here and precedent and self._is_other_word(suspect, here, precedent):
-                yield suspect.segment, _finding(suspect, here, precedent.usual)
+                usual = precedents.plain_form(precedent.usual, suspect.precedents)
+                yield suspect.segment, _finding(suspect, here, usual)
 
     def _precedent(self, suspect: Suspect, precedents: Precedents) -> _Precedent | None:
         """Return the shortest precedent, if the shared word there stands for this word and not for a neighbour."""
@@ -129,22 +130,17 @@ def _likeness(compared: PieceComparison, one: Stretch, other: Stretch) -> float:
     return float(cosines.max(axis=0).mean() + cosines.max(axis=1).mean()) / 2 if cosines.size else 0
 
 
-def _finding(suspect: Suspect, here: Counterpart, usual: TaggedWord) -> Finding:
-    source, target = suspect.segment.source, suspect.segment.target
-    said, written, base = suspect.word.text, target[here.start : here.end], usual.entry.base
+def _finding(suspect: Suspect, here: Counterpart, usual: str) -> Finding:
+    source, target, said = suspect.segment.source, suspect.segment.target, suspect.word.text
+    start = here.start + target.startswith("_", here.start)  # a menu's mnemonic stays
+    written = target[start : here.end]
     code = "usage.memory" if suspect.witness is Witness.MEMORY else "usage.job"
-    message = Message(code, said=said, usual=usual.text, written=written, count=len(suspect.precedents))
+    message = Message(code, said=said, usual=usual, written=written, count=len(suspect.precedents))
     # Only a word that stands alone, in its plain form, can be replaced with no thought for grammar.
-    is_alone = not has_letters(source.replace(said, "") + target.replace(written, ""))
-    suggestion = base[:1].upper() + base[1:] if written[0].isupper() else base
-    if not is_alone or said != suspect.word.entry.base:
+    if has_letters(source.replace(said, "") + target.replace(written, "")) or said != suspect.word.entry.base:
         suggestion = ""
-    about = f"{said} {written}"
-    return Finding.of(
-        message,
-        Severity.WARNING,
-        here[:2],
-        suspect.word[:2],
-        about,
-        suggestion.upper() if written.isupper() else suggestion,
-    )
+    elif written.isupper():
+        suggestion = usual.upper()
+    else:
+        suggestion = usual[:1].upper() + usual[1:] if written[0].isupper() else usual
+    return Finding.of(message, Severity.WARNING, (start, here.end), suspect.word[:2], f"{said} {written}", suggestion)

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+import regex
+
 from dragoman.glossary.extraction.vocabulary import CONTENT, Lexicon
 from dragoman.glossary.extraction.words import TaggedWord, words_of
 from dragoman.glossary.inflection import fold
@@ -20,6 +22,8 @@ _LEAST_PRECEDENTS = 3
 _LEAST_FOR_A_LABEL = 2  # one that is drafted, or is a single word
 _LEAST_AGAINST_A_PERSON = 5  # in a sentence, where a translator has the context and may vary the wording
 _NEARLY_ALWAYS = 0.9
+_SHORTEST_STEM = 4
+_MNEMONIC = regex.compile(r"(?<!\w)_(?=\p{L}+\b)")
 _LONGEST_LABEL = 3  # full words
 _LONGEST = 400  # characters; a longer text has too many words to say anything about one
 
@@ -29,10 +33,10 @@ class HasConcordance(Protocol):
 
 
 class Witness(Enum):
-    """Where precedents come from. The first that has enough of them decides."""
+    """Where precedents come from, the weightiest first."""
 
-    PEOPLE = auto()  # the job's segments that a person wrote or confirmed
     MEMORY = auto()
+    PEOPLE = auto()  # the job's segments that a person wrote or confirmed
     DRAFTS = auto()  # the job's drafted sentences, in which the model had a context
 
 
@@ -71,37 +75,48 @@ class Precedents:
     def suspects(self, segment: ComparedSegment) -> Iterator[Suspect]:
         if not _is_usable(segment):
             return
-        is_label = self._is_label(segment.source)
-        is_guesswork = is_label and (segment.is_draft or len(self.source_words(segment.source)) == 1)
-        least = _LEAST_FOR_A_LABEL if is_guesswork else _LEAST_PRECEDENTS
-        is_deliberate = not (is_label or segment.is_draft)
-        if is_deliberate and not self._memories:
-            return
-        for word in {word.entry.key: word for word in self.source_words(segment.source)}.values():
-            for witness in Witness if segment.is_draft else (Witness.PEOPLE, Witness.MEMORY):
+        words, is_label = self.source_words(segment.source), self._is_label(segment.source)
+        if segment.is_draft:
+            witnesses, least = list(Witness), _LEAST_FOR_A_LABEL if is_label else _LEAST_PRECEDENTS
+        elif is_label:
+            witnesses = [Witness.MEMORY, Witness.PEOPLE]
+            least = _LEAST_FOR_A_LABEL if len(words) == 1 else _LEAST_PRECEDENTS
+        else:
+            witnesses, least = [Witness.MEMORY], _LEAST_AGAINST_A_PERSON
+        for word in {word.entry.key: word for word in words}.values():
+            for witness in witnesses:
                 precedents = tuple(pair for pair in self._uses(word, witness) if pair.source != segment.source)
                 if len(precedents) < least:
-                    continue
-                if is_deliberate and (witness is not Witness.MEMORY or len(precedents) < _LEAST_AGAINST_A_PERSON):
-                    # Only the client's own wording is held against a person's sentence, unless the job has another.
-                    if any(self.has(segment.target, each) for each in self._shared(precedents)):
-                        break
                     continue
                 shared = self._shared(precedents)
                 if shared and not any(self.has(segment.target, each) for each in shared):
                     having = [pair for pair in precedents if any(self.has(pair.target, each) for each in shared)]
                     yield Suspect(segment, word, is_label, witness, shared, having)
-                break
+                # A memory may have several senses of a word, of which the job needs one.
+                if shared or witness is not Witness.MEMORY:
+                    break
 
     def has(self, target: str, word: TaggedWord) -> bool:
         """Tell whether a translation has a word in any form, or in a compound."""
         key = word.entry.key
-        return key[: max(4, len(key) - 2)] in self._folded(target) or key in self._keys(target)
+        stems = key[: max(_SHORTEST_STEM, len(key) - 2)], self._folded(word.text)
+        is_within = any(len(stem) >= _SHORTEST_STEM and stem in self._folded(target) for stem in stems)
+        return is_within or key in self._keys(target)
+
+    def plain_form(self, word: TaggedWord, precedents: Sequence[SentencePair]) -> str:
+        """Return a target word without its ending. The dictionary errs at times, so the texts must bear it out."""
+        words = (each for pair in precedents for each in self._target_words(pair.target))
+        shortest = min((each.text for each in words if each.entry.key == word.entry.key), key=len, default=word.text)
+        base = word.entry.base
+        return base if len(base) >= _SHORTEST_STEM and shortest.startswith(base) else shortest
 
     def _uses(self, word: TaggedWord, witness: Witness) -> Sequence[SentencePair]:
-        if witness is Witness.MEMORY:
-            return self._in_memory(word.text.lower())
-        return [SentencePair(*pair) for pair in self._in_job.get((witness, word.entry.key), {}).items()]
+        if witness is not Witness.MEMORY:
+            return [SentencePair(*pair) for pair in self._in_job.get((witness, word.entry.key), {}).items()]
+        found = self._in_memory(word.text.lower())
+        if len(found) < _LEAST_AGAINST_A_PERSON:
+            return list(dict.fromkeys([*found, *self._in_memory(word.entry.base.lower())]))
+        return found
 
     def _search(self, word: str) -> list[SentencePair]:
         hits = self._memories.concordance(word, limit=_MOST_PRECEDENTS) if self._memories else ()
@@ -128,4 +143,4 @@ def _is_usable(pair: SentencePair | ComparedSegment) -> bool:
 
 
 def _full_words(text: str, lexicon: Lexicon) -> list[TaggedWord]:
-    return [word for word in words_of(text, lexicon) if word.entry.kind in CONTENT]
+    return [word for word in words_of(_MNEMONIC.sub(" ", text), lexicon) if word.entry.kind in CONTENT]
