@@ -12,7 +12,7 @@ def test_a_wrong_weekday_is_flagged_as_one_types_and_one_key_mends_it(me, t5_sma
     assert me.shown == "Die Firma ist am Montag geschlossen."
 
 
-def test_a_heading_is_compared_with_the_other_segments_after_a_pause(me):
+def test_a_heading_is_compared_with_the_other_segments_as_one_types(me):
     ensure_encoder()
     work = me.open(["Resolution", *(source for source, _ in SENTENCES[:2])])
     for at, (_, target) in enumerate(SENTENCES[:2], 1):

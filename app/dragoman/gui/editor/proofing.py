@@ -62,6 +62,7 @@ class Proofing(QObject):
         unseen = [each for each in self._grid.in_view if each not in self._seen]
         ids = list(dict.fromkeys([row.id, *unseen])) if row else unseen
         self._project_checking.stop()
+        self._service.query(self._grid, CheckingService.check_rules, ids).then(lambda _: self._session.catch_up())
         self._service.query(self._grid, CheckingService.check, ids, afresh).then(partial(self._go_on, ids))
 
     def correct(self) -> None:

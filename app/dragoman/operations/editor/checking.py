@@ -6,9 +6,10 @@ from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.projects.checks.checking import check_segments, checker_of
 from dragoman.projects.checks.comparing import check_consistency, check_usage, compared_segments, usage_checker
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
+from dragoman.projects.documents import tally
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import get_project
-from dragoman.projects.segments import rows
+from dragoman.projects.segments import Row, rows
 from dragoman.text.tagged import Text
 
 _CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such batch at most
@@ -26,14 +27,27 @@ class CheckingService(ExampleService):
         self._checker = checker_of(self._library, self._project)
         super().__init__(self._library, self._project, self._checker.aligner)
         self._waiting: list[int] = []
+        self._unscored: list[int] = []  # those that only the rules have checked
         self._documents: set[int] = set()  # those that were worked in since they were last checked as files
-        self._edited: set[int] = set()  # the segments, likewise
+        self._compared: dict[int, Text] = {}  # the targets as their words were last compared with the precedents
+
+    def check_rules(self, ids: list[int]) -> None:
+        """Run the rules on those of these segments that are unchecked, so that their findings wait for no model."""
+        unchecked = [segment.id for segment in rows(self._library, ids) if not segment.checked]
+        self._unscored += unchecked
+        self._checker.scoring = False
+        try:
+            check_segments(self._library, self._project, unchecked, checker=self._checker)
+        finally:
+            self._checker.scoring = True
 
     def check(self, first: list[int], afresh: bool) -> bool:
         """Check the `first` segments and a few of the unchecked ones. Return whether any are left."""
+        first, self._unscored = list(dict.fromkeys([*first, *self._unscored])), []
         check_segments(self._library, self._project, first, checker=self._checker)
-        self._documents.update(segment.document_id for segment in rows(self._library, first))
-        self._edited.update(first)
+        segments = list(rows(self._library, first))
+        self._documents.update(segment.document_id for segment in segments)
+        self._check_usage(segments)
         if afresh:
             self._waiting = segment_ids(self._library, self._project.id, _UNCHECKED)
         batch, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
@@ -44,12 +58,7 @@ class CheckingService(ExampleService):
         """Run the checks that look at the whole project."""
         from dragoman.projects.delivery.problems import check_small_files
 
-        segments = compared_segments(self._library, self._project)
-        check_consistency(self._library, self._project, segments)
-        if self._edited and len(segments) <= _MOST_FOR_USAGE:
-            usage = usage_checker(self._library, self._project, self._checker)
-            check_usage(self._library, self._project, usage, segments, self._edited)
-        self._edited.clear()
+        check_consistency(self._library, self._project)
         check_small_files(self._library, self._project, self._documents)
         self._documents.clear()
         if sampled_ids(self._project):
@@ -71,3 +80,11 @@ class CheckingService(ExampleService):
     def learn(self, word: str) -> None:
         if self._checker.speller:
             self._checker.speller.learn(word)
+
+    def _check_usage(self, segments: list[Row]) -> None:
+        """Compare the words of those that were edited. Drafts were compared when they were made."""
+        due = {it.id: it.target for it in segments if it.touched and self._compared.get(it.id) != it.target}
+        if due and tally(self._library, self._project.id).segments.total() <= _MOST_FOR_USAGE:
+            usage = usage_checker(self._library, self._project, self._checker)
+            check_usage(self._library, self._project, usage, compared_segments(self._library, self._project), due)
+            self._compared |= due

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import regex
@@ -58,19 +58,12 @@ class Precedents:
         self, segments: Sequence[ComparedSegment], languages: tuple[str, str], memories: HasConcordance | None
     ) -> None:
         self._sources, self._targets = (Lexicon(language, ()) for language in languages)
-        self._memories = memories
+        self._segments, self._memories = segments, memories
         self.source_words = cache(lambda text: _full_words(text, self._sources))
         self._target_words = cache(lambda text: _full_words(text, self._targets))
         self._keys = cache(lambda text: frozenset(word.entry.key for word in self._target_words(text)))
         self._folded = cache(lambda text: fold(text).replace("-", ""))
         self._in_memory, self._shared = cache(self._search), cache(self._share)
-        self._in_job: dict[tuple[Witness, str], dict[str, str]] = defaultdict(dict)
-        for segment in sorted(filter(_is_usable, segments), key=lambda segment: len(segment.source)):
-            if not (segment.is_draft and self._is_label(segment.source)):
-                for word in self.source_words(segment.source):
-                    uses = self._in_job[Witness.DRAFTS if segment.is_draft else Witness.PEOPLE, word.entry.key]
-                    if len(uses) <= _MOST_PRECEDENTS:
-                        uses.setdefault(segment.source, segment.target)
 
     def suspects(self, segment: ComparedSegment) -> Iterator[Suspect]:
         if not _is_usable(segment):
@@ -109,6 +102,18 @@ class Precedents:
         shortest = min((each.text for each in words if each.entry.key == word.entry.key), key=len, default=word.text)
         base = word.entry.base
         return base if len(base) >= _SHORTEST_STEM and shortest.startswith(base) else shortest
+
+    @cached_property
+    def _in_job(self) -> dict[tuple[Witness, str], dict[str, str]]:
+        """The shortest sources that have each word, with their targets."""
+        found: dict[tuple[Witness, str], dict[str, str]] = defaultdict(dict)
+        for segment in sorted(filter(_is_usable, self._segments), key=lambda segment: len(segment.source)):
+            if not (segment.is_draft and self._is_label(segment.source)):
+                for word in self.source_words(segment.source):
+                    uses = found[Witness.DRAFTS if segment.is_draft else Witness.PEOPLE, word.entry.key]
+                    if len(uses) <= _MOST_PRECEDENTS:
+                        uses.setdefault(segment.source, segment.target)
+        return found
 
     def _uses(self, word: TaggedWord, witness: Witness) -> Sequence[SentencePair]:
         if witness is not Witness.MEMORY:
