@@ -33,7 +33,7 @@ EXPLAINS = {
     Guess.EXCHANGED: {"roles", "quantity"},
 }
 # The shares of the right twins and of the professional translations that may be flagged.
-FALSE_ALARMS = 0.08, 0.065
+FALSE_ALARMS = 0.08, 0.055
 PENALTY = 2.0
 
 
@@ -127,6 +127,11 @@ def train(aligner: Aligner, engine: NmtEngine) -> None:
     for language, checker in checkers.items():
         own = [example for example in examples if example.language == language]
         tried += zip(own, checker.trials([example.evidence for example in own]), strict=True)
+    save_guess_weights(tried)
+
+
+def save_guess_weights(tried: Sequence[tuple[Example, list[Trial]]]) -> None:
+    fitted = weights.weights()
     fitted |= {guess: guess_weights(guess, tried) for guess in Guess}
     worst = np.array([max((trial.probability for trial in trials), default=0) for _, trials in tried])
     is_right, is_twin = np.array([(not example.right, bool(example.twins)) for example, _ in tried]).T

@@ -15,6 +15,7 @@ from dragoman_messages.message import Message
 
 _MUCH_LEFT = 0.25  # of a translation's words
 _MOST_SPANS_SHOWN = 3
+_SHORTEST_NAMED = 3  # characters
 _LONGEST_ALIGNED = 2000  # characters
 
 
@@ -65,7 +66,8 @@ def _most_doubtful(doubts: Sequence[WordScore], surprises: Iterable[WordScore]) 
         doubt = min(max(word.value, 0.01), 0.99)
         return math.log(doubt / (1 - doubt)) + math.log1p(surprise_at.get(word.span, 0))
 
-    return max(doubts, key=odds).span
+    # A small word is often doubted for the sake of its neighbour.
+    return max([word for word in doubts if word.span[1] - word.span[0] >= _SHORTEST_NAMED] or doubts, key=odds).span
 
 
 def _original(source: str, target: str, span: Stretch, aligner: Aligner, priority: Priority) -> Stretch | None:

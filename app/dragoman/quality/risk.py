@@ -44,8 +44,8 @@ _TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossa
 # The logarithm of the NMT model's surprise at a usual draft, and its weight in the logit: for a sentence, and for the
 # least likely word.
 _USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 0.7
-_USUAL_PEAK, _PEAK_WEIGHT = 1.5, 0.85
-_DAMPING = 0.45  # of logits above 0, as a free translation surprises both models
+_USUAL_PEAK, _PEAK_WEIGHT = 1.0, 0.85
+_DAMPING = 0.4  # of logits above 0, as a free translation surprises both models
 _LEFTOVERS_WEIGHT = 3.5
 _OF_A_COPY = 0.1  # to the model, a copy of the source is a perfect translation
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from dragoman.quality.meaning.evidence import SURPRISING, PairEvidence
 from dragoman.quality.meaning.lexicon import Relation
@@ -29,6 +30,7 @@ class WeighedGuess:
             "gain": math.copysign(math.log1p(abs(gain)), gain),
             "length": math.log(tokens),  # a long sentence gives more guesses a chance
             "freedom": math.log(0.1 + max(-evidence.reading.total - gain, 0) / tokens),  # the surprise that is left
+            **self._literalness,
         }
         closer, rarity = {"closer": min(max(20 * self.closer, -3), 3)}, {"rarity": side.rarity[words].max() / 5}
         size = {"unmatched": side.unmatched[words].max() / 2, "words": math.log(len(words))}
@@ -46,6 +48,18 @@ class WeighedGuess:
                 return found | closer
             case Guess.EXCHANGED:
                 return found | {"alike": side.alike[words[0], rewording.others[0]]}
+
+    @cached_property
+    def _literalness(self) -> dict[str, float]:
+        """How closely the two texts follow each other. Where a sentence is recast, a gain says little."""
+        source, target, side = self.evidence.source, self.evidence.target, self.rewording.side
+        words = list(self.rewording.words)
+        return {
+            "source linked": 5 * float(source.features["linked"].mean()),
+            "target linked": 5 * float(target.features["linked"].mean()),
+            "linked": float(side.features["linked"][words].mean()),
+            "other unmatched": float((target if side.is_source else source).unmatched.max()) / 2,
+        }
 
     def probability(self, gain: float) -> float:
         """Return how likely the guess is to be right. Only words that are left out can be so with no gain at all."""

@@ -1,6 +1,6 @@
 """Finding, by counting alone, the words whose translation may differ from their precedents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -23,6 +23,7 @@ _LEAST_FOR_A_LABEL = 2  # one that is drafted, or is a single word
 _LEAST_AGAINST_A_PERSON = 5  # in a sentence, where a translator has the context and may vary the wording
 _NEARLY_ALWAYS = 0.9
 _SHORTEST_STEM = 4
+_NO_UMLAUTS = str.maketrans("äöü", "aou")  # a plural may have one
 _MNEMONIC = regex.compile(r"(?<!\w)_(?=\p{L}+\b)")
 _LONGEST_LABEL = 3  # full words
 _LONGEST = 400  # characters; a longer text has too many words to say anything about one
@@ -62,7 +63,7 @@ class Precedents:
         self.source_words = cache(lambda text: _full_words(text, self._sources))
         self._target_words = cache(lambda text: _full_words(text, self._targets))
         self._keys = cache(lambda text: frozenset(word.entry.key for word in self._target_words(text)))
-        self._folded = cache(lambda text: fold(text).replace("-", ""))
+        self._folded = cache(lambda text: fold(text).replace("-", "").translate(_NO_UMLAUTS))
         self._in_memory, self._shared = cache(self._search), cache(self._share)
 
     def suspects(self, segment: ComparedSegment) -> Iterator[Suspect]:
@@ -92,16 +93,17 @@ class Precedents:
     def has(self, target: str, word: TaggedWord) -> bool:
         """Tell whether a translation has a word in any form, or in a compound."""
         key = word.entry.key
-        stems = key[: max(_SHORTEST_STEM, len(key) - 2)], self._folded(word.text)
+        stems = self._folded(key)[: max(_SHORTEST_STEM, len(key) - 2)], self._folded(word.text)
         is_within = any(len(stem) >= _SHORTEST_STEM and stem in self._folded(target) for stem in stems)
         return is_within or key in self._keys(target)
 
     def plain_form(self, word: TaggedWord, precedents: Sequence[SentencePair]) -> str:
         """Return a target word without its ending. The dictionary errs at times, so the texts must bear it out."""
         words = (each for pair in precedents for each in self._target_words(pair.target))
-        shortest = min((each.text for each in words if each.entry.key == word.entry.key), key=len, default=word.text)
-        base = word.entry.base
-        return base if len(base) >= _SHORTEST_STEM and shortest.startswith(base) else shortest
+        forms = Counter(each.text for each in words if each.entry.key == word.entry.key)
+        commonest, base = max(forms, key=forms.__getitem__, default=word.text), word.entry.base
+        is_borne_out = len(base) >= _SHORTEST_STEM and commonest.translate(_NO_UMLAUTS).startswith(base)
+        return base if is_borne_out or base in forms else commonest
 
     @cached_property
     def _in_job(self) -> dict[tuple[Witness, str], dict[str, str]]:
