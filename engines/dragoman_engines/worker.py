@@ -138,8 +138,8 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # numpy's own threads would only compete with the model's
     # glibc would hand each batch's tables back to the system, and fetching them anew costs a third of a reading.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-    "MALLOC_TOP_PAD_": str(64 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    "MALLOC_TOP_PAD_": str(8 << 20),
 }
 
 

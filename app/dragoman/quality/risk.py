@@ -43,10 +43,11 @@ _ONE_WORD_DISCOUNT = 1.4
 _TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossary
 # The logarithm of the NMT model's surprise at a usual draft, and its weight in the logit: for a sentence, and for the
 # least likely word.
-_USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 0.7
-_USUAL_PEAK, _PEAK_WEIGHT = 1.0, 0.85
-_DAMPING = 0.4  # of logits above 0, as a free translation surprises both models
-_LEFTOVERS_WEIGHT = 3.5
+_USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 1.2
+_USUAL_PEAK, _PEAK_WEIGHT = 1.0, 1.0
+_FAULT_WEIGHT = 2.5  # for a fault of meaning that is certain
+_DAMPING = 0.28  # of logits above 0, as a free translation surprises both models
+_LEFTOVERS_WEIGHT = 4.0
 _OF_A_COPY = 0.1  # to the model, a copy of the source is a perfect translation
 
 
@@ -125,8 +126,12 @@ def with_leftovers(risk: float, share: float) -> float:
     return _shifted(risk, _LEFTOVERS_WEIGHT * share)
 
 
-def with_surprise(risk: float, surprise: float, peak: float) -> float:
-    """Return a risk in the light of the NMT model's negative log-probability for a sentence, and for its worst word."""
+def with_reading(risk: float, surprise: float, peak: float, fault: float) -> float:
+    """Return a risk in the light of the NMT model's reading.
+
+    That is its negative log-probability for a sentence and for the worst word, and how likely a fault that it found is.
+    """
+    risk = _shifted(risk, _FAULT_WEIGHT * fault)
     risk = _shifted(risk, _SURPRISE_WEIGHT * (math.log1p(surprise) - _USUAL_SURPRISE))
     risk = _shifted(risk, _PEAK_WEIGHT * (math.log1p(peak) - _USUAL_PEAK))
     return risk if risk <= 0.5 else 1 / (1 + ((1 - risk) / risk) ** _DAMPING)

@@ -129,9 +129,10 @@ class Scorer(Closing):
             # The NMT model would always prefer its own candidate to one that follows the memory, and the share of
             # copied words one that translates a name. So neither takes part in the choice.
             known = item.log_probability
-            value = _with_findings(risk.value if known is None else with_log_probability(risk.value, known), meaning)
-            is_risky = max(value, _with_meaning(risk.value, meaning)) >= threshold
-            return Score(value, is_risky or bool(findings), findings, is_meaning_checked)
+            value = risk.value if known is None else with_log_probability(risk.value, known)
+            if meaning and findings:
+                value = 1 - (1 - value) * (1 - _WEIGHT_OF_MEANING * meaning.probability)
+            return Score(value, value >= threshold or bool(findings), findings, is_meaning_checked)
         leftovers = leftovers_of(*pair, self._languages, [term for _, term in approved])
         value = _with_meaning(with_leftovers(risk.value, leftovers.share), meaning)
         # A fault that the check of meaning has named says more than a doubt, unless nothing at all is right.
@@ -184,16 +185,12 @@ class Scorer(Closing):
 
 def _with_meaning(risk: float, meaning: "SegmentMeaning | None") -> float:
     """Return a risk with all that the NMT model has said."""
-    from dragoman.quality.risk import with_surprise
+    from dragoman.quality.risk import with_reading
 
     if not meaning:
         return risk
     peak = max((word.value for word in meaning.surprises), default=0)
-    return _with_findings(with_surprise(risk, meaning.surprise, peak), meaning)
-
-
-def _with_findings(risk: float, meaning: "SegmentMeaning | None") -> float:
-    return 1 - (1 - risk) * (1 - _WEIGHT_OF_MEANING * meaning.probability) if meaning and meaning.findings else risk
+    return with_reading(risk, meaning.surprise, peak, meaning.probability if meaning.findings else 0)
 
 
 def has_risk(source: Text, target: Text, by_machine: bool) -> bool:

@@ -1,6 +1,7 @@
 """The check of meaning: it asks the two models about many pairs at a time."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from dragoman_engines.nmt.engine import NmtEngine
 
 _MOST_CONFUSIONS = 4  # those that the encoder likes best, as it is ten times as quick as the NMT model
+_FEWEST_HALVED = 8
 _MOST_FINDINGS = 3
 _SURE = 0.85
 _LEEWAY = 1.5  # in log-probability
@@ -51,6 +53,15 @@ class MeaningChecker:
     priority: Priority = Priority.BATCH
 
     def check(self, passages: Sequence[PairToRead]) -> list[Meaning]:
+        """Check the passages. Many go in two halves, so that the models work on one while Python weighs the other."""
+        if len(passages) < _FEWEST_HALVED:
+            return self._check(passages)
+        middle = len(passages) // 2
+        with ThreadPoolExecutor(1) as pool:
+            later = pool.submit(self._check, passages[middle:])
+            return self._check(passages[:middle]) + later.result()
+
+    def _check(self, passages: Sequence[PairToRead]) -> list[Meaning]:
         evidence = self.evidence(passages)
         meanings, chosen = [], []
         for passage, known, trials in zip(passages, evidence, self.trials(evidence, _threshold()), strict=True):
