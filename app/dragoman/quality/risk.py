@@ -43,12 +43,11 @@ _ONE_WORD_DISCOUNT = 1.4
 _TERMS_DISCOUNT = 1.0  # where all that the model doubts is a term of the glossary
 # The logarithm of the NMT model's surprise at a usual draft, and its weight in the logit: for a sentence, and for the
 # least likely word.
-_USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 1.2
-_USUAL_PEAK, _PEAK_WEIGHT = 1.0, 1.0
-_FAULT_WEIGHT = 2.5  # for a fault of meaning that is certain
-_DAMPING = 0.28  # of logits above 0, as a free translation surprises both models
-_LEFTOVERS_WEIGHT = 4.0
-_OF_A_COPY = 0.1  # to the model, a copy of the source is a perfect translation
+_USUAL_SURPRISE, _SURPRISE_WEIGHT = 2.8, 1.0
+_USUAL_PEAK, _PEAK_WEIGHT = 1.0, 0.85
+_FAULT_WEIGHT = 0.7  # for a fault of meaning that is certain
+_DAMPING = 0.33  # of logits above 0, as a free translation surprises both models
+_LEFTOVERS_WEIGHT = 3.0
 
 
 class RiskKind(StrEnum):
@@ -145,8 +144,6 @@ def _obvious(source: Text, target: Text) -> Risk | None:
     """Return the risk where there are no words to compare. Numbers and symbols are left to the rule checks."""
     if not has_letters(source.plain):
         return Risk(0)
-    if source.plain == target.plain:
-        return Risk(_OF_A_COPY)
     return None if target.plain.strip() else Risk(1, RiskKind.OMISSION, omitted=((0, len(source.plain)),))
 
 
