@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
-from dragoman_models import layouts
+from dragoman_models import layouts, similarity
 from dragoman_models.catalogue import ENCODER, CatalogueEntry, ModelKind, find_entry
 from dragoman_models.hardware import require_llama
 from dragoman_models.identifying import LOCAL, absolute, entry_for, identify, naming, stamp
@@ -162,8 +162,6 @@ def _converted(source: Path, model: InstalledModel, name: str, progress: Progres
 
             encoder.convert(source, model.folder, progress)
         elif model.kind is ModelKind.SIMILARITY:
-            from dragoman_models import similarity
-
             similarity.convert(source, model.folder, progress)
         else:
             from dragoman_models import comet_conversion

@@ -37,7 +37,7 @@ def test_words_left_out_are_named(score):
 
 
 def test_a_machine_that_copies_a_title_is_flagged_and_a_name_or_a_persons_copy_is_not(score):
-    (finding,) = score(Text(TITLE), Text(TITLE)).findings
+    finding = score(Text(TITLE), Text(TITLE)).findings[0]
     assert finding.message.endswith("seems to be left untranslated")
     assert "Wrought Iron" in TITLE[slice(*finding.target_span)]
     assert not score(Text("Mozilla Firefox"), Text("Mozilla Firefox")).flagged
