@@ -63,6 +63,11 @@ class Judgement(NamedTuple):
     wrong: Floats  # for each piece of the target
 
 
+def without_shouting(text: str) -> str:
+    """Return a text that is all in capitals in small letters, at the same offsets. Vocabularies break such words up."""
+    return text.lower() if text.isupper() and len(text.lower()) == len(text) else text
+
+
 def unit(vectors: Floats) -> Floats:
     """Scale each vector to length 1."""
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6))

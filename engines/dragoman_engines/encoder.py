@@ -18,6 +18,7 @@ from dragoman_engines.encoded_text import (
     XlmrVocabulary,
     compare_pieces,
     unit,
+    without_shouting,
 )
 from dragoman_engines.judging import judge_pair
 from dragoman_engines.onnx_session import OnnxSession
@@ -78,9 +79,7 @@ class Encoder:
 
     def _read(self, text: str) -> EncodedText:
         """Encode a text, in overlapping windows if it is long. Each piece takes its state from well inside one."""
-        # The vocabulary breaks a word in capitals into letters.
-        is_shouted = text.isupper() and len(text.lower()) == len(text)
-        pieces = self._vocabulary.split(text.lower() if is_shouted else text, MOST_PIECES)
+        pieces = self._vocabulary.split(without_shouting(text), MOST_PIECES)
         parts: list[Floats] = []
         for start in range(0, max(len(pieces.tokens) - _OVERLAP, 1), WINDOW - _OVERLAP):
             tokens = np.concatenate([[START], pieces.tokens[start : start + WINDOW], [END]])

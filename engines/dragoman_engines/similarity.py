@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman_engines.encoded_text import EncodedText, Floats, Judgement, PieceComparison, compare_pieces, unit
+from dragoman_engines.encoded_text import (
+    EncodedText,
+    Floats,
+    Judgement,
+    PieceComparison,
+    compare_pieces,
+    unit,
+    without_shouting,
+)
 from dragoman_engines.onnx_session import OnnxSession
 from dragoman_engines.word_pieces import WordPieces
 from dragoman_messages.progress import Notify, no_notice
@@ -55,9 +63,7 @@ class SimilarityRunner:
             yield list(self._pool.map(lambda it: (self._read(it[0]), self._read(it[1])), pairs[start : start + step]))
 
     def _reading(self, text: str) -> _Reading:
-        # The vocabulary breaks a word in capitals into letters.
-        is_shouted = text.isupper() and len(text.lower()) == len(text)
-        pieces = self._vocabulary.split(text.lower() if is_shouted else text, _MOST_PIECES)
+        pieces = self._vocabulary.split(without_shouting(text), _MOST_PIECES)
         tokens = np.concatenate([[self._vocabulary.start], pieces.tokens, [self._vocabulary.end]])
         states, meaning = self._graph.run({"tokens": tokens[None]})
         return _Reading(EncodedText(pieces, states[0]), unit(meaning.ravel()))
