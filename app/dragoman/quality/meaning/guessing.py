@@ -1,6 +1,7 @@
 """Guessing what may be wrong in a translation. This only chooses what the NMT model is asked, and most guesses fail.
 
 Where one of the texts is English, that is the one that is reworded, as the lexicon knows most about it.
+Negations are taken out of both.
 """
 
 import math
