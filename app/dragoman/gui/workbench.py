@@ -20,6 +20,7 @@ from dragoman.gui.editor.examples import ExampleSearch
 from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import SegmentsModel
+from dragoman.gui.editor.origin_lookups import OriginLookups
 from dragoman.gui.editor.proofing import Proofing
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.editor.session import Session
@@ -65,6 +66,7 @@ class Workbench(QMainWindow):
         self.proofing = Proofing(grid, services.checking, keymap)
         self.completing = TypingCompletion(grid, self.panels.matches, services.completion, keymap)
         self.counterparts = Counterparts(grid, services.completion, keymap)
+        self.origin_lookups = OriginLookups(grid, services.lookups)
         self.examples = ExampleSearch(grid, self.panels.matches, self.status, services.checking, background)
         self.project = ProjectCommands(
             self, background, session, grid, self.filter_bar, self.panels, keymap, new_project
@@ -113,6 +115,7 @@ class Workbench(QMainWindow):
         self.proofing.restart()
         self.panels.findings.proposals.restart()
         self.examples.restart()
+        self.origin_lookups.restart()
         self.completing.begin()
         self.counterparts.forget()
         self.panels.look_up()

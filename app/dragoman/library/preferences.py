@@ -37,6 +37,7 @@ MINIMUM_MATCH = Preference("minimum match", 60)
 LIVE_DRAFTS = Preference("live drafts", True)
 COMPLETION = Preference("completion", True)
 ALIGNED_WORDS = Preference("aligned words", True)
+WORD_ORIGINS = Preference("word origins", True)
 EXAMPLES_BY_MEANING = Preference("examples by meaning", True)
 SHORTCUT_PRESET = Preference("shortcut preset", "")
 SHORTCUTS = Preference("shortcuts", dict[str, str]())  # the user's own keys, by the action's name

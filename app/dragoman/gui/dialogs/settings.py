@@ -26,6 +26,7 @@ _SWITCHES = (
     ),
     (preferences.COMPLETION, tr("Completion"), tr("Continue what I type, in grey")),
     (preferences.ALIGNED_WORDS, tr("Aligned words"), tr("Light up what the word at the cursor stands for")),
+    (preferences.WORD_ORIGINS, tr("In drafts"), tr("Frame the words that the match lacks, and mark glossary terms")),
     (preferences.EXAMPLES_BY_MEANING, tr("With no match"), tr("Show examples near in meaning, and index for them")),
 )
 _SERVER = tr(

@@ -36,14 +36,14 @@ class Grid(QTableView):
         self.setObjectName("grid")
         self.setAccessibleName(tr("Segments"))
         self.setAutoScroll(False)
-        self.segments, self.session = segments, segments.session
+        self.segments, self.session, self.origins = segments, segments.session, segments.origins
         self.at = self._anchor = -1
         self._is_fitting = False
-        self._painter = RowPainter(self, segments)
         job = self.session.project.job
         self.source = CellEditor(self.viewport(), tr("Source"), job.source_language, keymap)
         self.target = CellEditor(self.viewport(), tr("Target"), job.target_language, keymap)
         self.source.set_editable(False)
+        self._painter = RowPainter(self, segments, self.target)
         self.setModel(segments)
         self.setItemDelegate(self._painter)
         self.setFocusProxy(self.target)
@@ -69,6 +69,7 @@ class Grid(QTableView):
         for cell in (self.source, self.target):
             cell.left.connect(self._step)
             cell.cursorPositionChanged.connect(lambda cell=cell: self._follow_cursor(cell))
+        self.origins.changed.connect(self.viewport().update)
         self.session.changed.connect(self._show_changes)
         self.session.layout_changed.connect(segments.read_again)
         self.session.busy_changed.connect(lambda: self._show_current())
@@ -300,6 +301,7 @@ class Grid(QTableView):
         row, text = self.current, self.target.text
         if row and text != self.session.target_of(row):
             self.session.type(row.id, text)
+            self.viewport().update(self.visualRect(self.segments.index(self.at, GridColumn.TARGET)))  # for the origins
             self.typed.emit()
 
     def _type_in_target(self, letters: str) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from PySide6.QtCore import Qt
 
 from dragoman.gui.badges import describe_state
+from dragoman.gui.editor.origins import DraftOrigins
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.views import Index, RowsModel
@@ -69,7 +70,7 @@ class SegmentsModel(RowsModel):
         job = session.project.job
         languages = language_name(job.source_language), language_name(job.target_language)
         super().__init__(session, [tr("No."), *languages, tr("Status")])
-        self.session, self.filter = session, Filter()
+        self.session, self.filter, self.origins = session, Filter(), DraftOrigins(session)
         self.all = self.shown = ReadingOrder(segment_ids(session.library, session.project.id))
         self.numbering = Numbering(session.library, session.project.id, self.all.ids)
 
@@ -110,4 +111,6 @@ class SegmentsModel(RowsModel):
         if index.column() == GridColumn.STATE:
             return tooltip("\n".join([describe_state(row), *(worded(finding.message) for finding in row.findings)]))
         labels = {tag.number: f"{tag.number}: {tag.label}" for tag in row.source.tags if tag.label}
-        return tooltip("\n".join(labels.values())) if labels and index.column() != GridColumn.NUMBER else None
+        legend = self.origins.legend(row) if index.column() == GridColumn.TARGET else ""
+        lines = "\n".join(filter(None, [legend, *labels.values()]))
+        return tooltip(lines) if lines and index.column() != GridColumn.NUMBER else None

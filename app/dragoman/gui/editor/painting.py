@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
 from dragoman.gui.badges import BADGE_WIDTH, StateIcon, draw_badge, draw_icon
+from dragoman.gui.editor.cells import CellEditor
 from dragoman.gui.editor.model import GridColumn, SegmentsModel
+from dragoman.gui.editor.origins import draw_origins
 from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
@@ -28,9 +30,9 @@ _MARKED = StateIcon(tr("Marked"), "bad", "marker")
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, view: QTableView, segments: SegmentsModel) -> None:
+    def __init__(self, view: QTableView, segments: SegmentsModel, target: CellEditor) -> None:
         super().__init__(view)
-        self._view, self._segments = view, segments
+        self._view, self._segments, self._target = view, segments, target
         self.current: int | None = None  # the segment whose texts are drawn by its editors
         self._typeset = lru_cache(400)(lambda line, width: typeset(line, theme.text_font, width))
 
@@ -79,14 +81,24 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(theme.colour("accent"))
             painter.fillRect(cell.adjusted(0, 0, 0, -1), theme.colour("paper"))
             painter.drawRect(cell.adjusted(0, 0, -1, -1))
+            if not self._target.is_composing:
+                self._draw_origins(painter, cell, row, self._target.document())
         elif not is_current:
             if column == GridColumn.TARGET:
                 painter.fillRect(cell.x(), cell.y(), 1, cell.height(), theme.colour("line"))
+                self._draw_origins(painter, cell, row, self._document(row, column))
             colour = "muted" if row.status is Status.LOCKED else "text"
             draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, colour)
 
     def _document(self, row: Row, column: int) -> QTextDocument:
         return self._typeset(self.line_of(row, column), self._view.columnWidth(column) - 2 * MARGIN_X)
+
+    def _draw_origins(self, painter: QPainter, cell: QRect, row: Row, document: QTextDocument) -> None:
+        if spans := self._segments.origins.marked(row):
+            painter.save()
+            painter.translate(cell.x() + MARGIN_X, cell.y() + MARGIN_Y)
+            draw_origins(painter, document, self._segments.session.target_of(row), spans)
+            painter.restore()
 
     def _draw_title(self, painter: QPainter, strip: QRect, row: Row, column: int) -> None:
         painter.fillRect(strip, theme.colour("hover"))

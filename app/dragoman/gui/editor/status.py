@@ -49,7 +49,7 @@ class StatusLine(QWidget):
         parts = self.segment, self.indexing, self.spelling, self.privacy, row(self.progress, self._bar)
         self.setLayout(row(*parts, margin=(8, 0, 8, 0), spacing=18, stretch=[1]))
         grid.moved.connect(self._hinting.stop)
-        for signal in (grid.moved, grid.typed, grid.target.suggested, grid.session.changed):
+        for signal in (grid.moved, grid.typed, grid.target.suggested, grid.session.changed, grid.origins.changed):
             signal.connect(self.describe)
         grid.session.changed.connect(self._count_soon)
         grid.session.hinted.connect(self.hint)
@@ -69,7 +69,7 @@ class StatusLine(QWidget):
             length = len(self._session.target_of(current).plain)
             limit = current.max_length
             room = tr("{length} of {limit} characters", length=length, limit=limit) if limit else ""
-            text = joined(describe_state(current), room)
+            text = joined(self._grid.origins.legend(current), describe_state(current), room)
         if not self._grid.target.grey.is_blank:
             key = self._keymap.key
             keys = tr("Grey text: {word} takes a word, and {rest} all", word=key("take_word"), rest=key("take_rest"))

@@ -1,5 +1,8 @@
 """Looking the current segment, or a phrase, up in a project's memories and glossaries."""
 
+from rapidfuzz.fuzz import ratio
+
+from dragoman.assistance.word_origins import DraftSources
 from dragoman.formats.units import Origin
 from dragoman.glossary.hits import TermHit
 from dragoman.library.database import Library
@@ -7,9 +10,10 @@ from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
 from dragoman.operations.editor.answers import FoundTerm, SegmentLookup, Suggestion, UsageExample, provenance
 from dragoman.operations.editor.highlights import Highlight, Line, Look, tracked_changes
+from dragoman.projects.offers import offers_of
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
-from dragoman.projects.segments import in_contexts, rows
+from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman_messages.message import Message
 
 _LABEL_CODES = {
@@ -48,6 +52,10 @@ class LookupService:
             return SegmentLookup(segment_id, list(map(self._suggestion, matches)), list(map(_term, terms)))
         return SegmentLookup(segment_id, [], [])
 
+    def draft_sources(self, ids: list[int]) -> dict[int, DraftSources | None]:
+        """Return what each segment's draft was made from, or None where its target began as no machine's."""
+        return {row.id: self._sources_of(row) for row in rows(self._library, ids)}
+
     def concordance(self, phrase: str, in_target: bool) -> list[UsageExample]:
         examples = []
         for found in self._memories.concordance(phrase, in_target=in_target, limit=50):
@@ -56,6 +64,18 @@ class LookupService:
             target = Line(found.target, self._languages[1], highlights if in_target else ())
             examples.append(UsageExample(source, target, provenance(found.memory, found.entry)))
         return examples
+
+    def _sources_of(self, row: Row) -> DraftSources | None:
+        """Find a draft's match and terms again. Of several matches, it followed the one that it is most like."""
+        offers = offers_of(row)
+        if not all(offer.origin in (Origin.REPAIR, Origin.NMT, Origin.LLM) for offer in offers):
+            return None
+        draft, score, matches = " ".join(offer.text for offer in offers), offers[0].match, []
+        if score and offers[0].origin is not Origin.NMT:
+            matches = [match.target.plain for match in self._memories.search(row.source, minimum=min(score, 99))]
+        hits = (hit for hit in self._terminology.find(row.source.plain) if hit.enforced)
+        terms = tuple(span for hit in hits if (span := self._terminology.find_used(hit, draft)))
+        return DraftSources(draft, max(matches, key=lambda match: ratio(match, draft), default=""), terms)
 
     def _suggestion(self, match: Match) -> Suggestion:
         caption = *(Message(_LABEL_CODES[label]) for label in match.labels), *provenance(match.memory, match.entry)
