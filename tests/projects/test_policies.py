@@ -20,7 +20,7 @@ from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.files.corpora import read_corpus
-from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Neighbour, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.projects.delivery.exporting import save_job_tmx
@@ -129,6 +129,17 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
         matches = open_memories(library, work.project).search(source)
         assert list(Completer(pipeline.models, [pipeline.models.llm], source, matches).complete(Text("Das ")))
     assert not is_shown(prompts)
+
+
+@pytest.mark.parametrize("policy", [Policy.NO_MACHINE, Policy.LOCAL])
+def test_the_context_of_a_label_keeps_to_the_policy(confirmed, llm, prompts, policy):
+    confirmed(policy)
+    llm.says = lambda prompt: "Ventil" if prompt.endswith("Valve\nGerman:") else "Das Ventil langsam schließen."
+    segments = [Segment(Text("Valve"), following=(Neighbour(Text(SOURCE)),)), Segment(Text(SOURCE))]
+    job = replace(BY_LLM, preset=Preset.BALANCED)
+    with references(["job"], [], ("en", "de")) as found, Pipeline(job, *found, scoring=False, alone=True) as pipeline:
+        list(pipeline.draft(segments))
+    assert is_shown(prompts) == (policy is Policy.LOCAL)
 
 
 @pytest.mark.parametrize("policy", [Policy.NO_MACHINE, Policy.LOCAL])

@@ -20,8 +20,9 @@ from dragoman.memory.meaning_index import MeaningIndex
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking
 from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum
-from dragoman.memory.store import fetch_entries
+from dragoman.memory.store import fetch_entries, latest_texts
 from dragoman.text.tagged import Text
+from dragoman_engines.contract import SentencePair
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language
 
@@ -142,6 +143,14 @@ class Memories:
             for searched, head in self.searched_pairs()
         }
         return list(self._meanings.values())
+
+    def sample(self, count: int) -> list[SentencePair]:
+        """Return up to so many of each memory's latest entries, as plain text."""
+        return [
+            SentencePair(*(texts[::-1] if searched.turned else texts))
+            for searched, _ in self.searched_pairs()
+            for texts in latest_texts(self.library.connection, searched.pair_id, count)
+        ]
 
     def policy_of(self, entry: Entry) -> Policy:
         """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""

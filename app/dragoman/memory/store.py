@@ -178,6 +178,12 @@ def ids_in_pair(connection: Connection, pair_id: int) -> list[int]:
     return [each for (each,) in connection.execute(f"SELECT e.id {_BY_PAIR} AND p.id = ? ORDER BY e.id", (pair_id,))]
 
 
+def latest_texts(connection: Connection, pair_id: int, count: int) -> list[tuple[str, str]]:
+    """Return the plain sources and targets of a pair's latest entries."""
+    query = f"SELECT e.source, e.target {_BY_PAIR} AND p.id = ? ORDER BY c.position DESC, e.id DESC LIMIT ?"
+    return connection.execute(query, (pair_id, count)).fetchall()
+
+
 def fingerprints(connection: Connection, memory_id: int, pair: LanguagePair) -> set[int]:
     """Return a hash of the texts and context of each entry in these languages, by which an import knows duplicates.
 

@@ -85,6 +85,13 @@ class PreviousSegment(NamedTuple):
     is_in_same_paragraph: bool
 
 
+class Neighbour(NamedTuple):
+    """A segment near another, with the translation that it has already."""
+
+    source: Text
+    target: Text | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
     """A source to be drafted, with what its surroundings say about it."""
@@ -96,6 +103,13 @@ class Segment:
     before_target: Text | None = None  # the preceding segment's translation, where it has one already
     max_length: int | None = None
     continues: bool = False  # it is in the same paragraph as the segment before
+    preceding: tuple[Neighbour, ...] = ()  # a label's neighbours, in reading order
+    following: tuple[Neighbour, ...] = ()
+    is_speech: bool = False  # its form of address is a speaker's, and not the document's
+
+    @property
+    def neighbours(self) -> tuple[Neighbour, ...]:
+        return self.preceding + self.following
 
     @classmethod
     def in_context(

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
+from dragoman.pipeline.context.address import TranslatedSoFar
+from dragoman.pipeline.context.drafter import ContextDrafter
+from dragoman.pipeline.context.surroundings import with_shared_neighbours
 from dragoman.pipeline.drafts.choosing import DraftChooser
 from dragoman.pipeline.drafts.correcting import TypoCorrector
 from dragoman.pipeline.job import Draft, EngineChoice, Job, Preset, Segment, joined_reasons
@@ -73,13 +76,19 @@ class Pipeline(Closing):
         self.checker = Checker(*job.languages, terminology, job.brief.formality, self._clause_numbers)
         self.models = LoadedModels(job, self.checker, priority, progress, notify, scoring, alone, memories)
         self._corrector: TypoCorrector | None = None
+        self._in_context = ContextDrafter(self.models, memories.sample if memories else lambda _: ())
 
     def know_clauses(self, numbers: Iterable[str]) -> None:
         """Take the clause numbers of the whole job, which the segments to be drafted may not show."""
         self._clause_numbers.update(numbers)
 
-    def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
-        """Yield each segment's index and draft, as each is ready. Repeats are translated once."""
+    def draft(
+        self, segments: Sequence[Segment], translated: TranslatedSoFar | None = None
+    ) -> Iterator[tuple[int, Draft]]:
+        """Yield each segment's index and draft, as each is ready. Repeats that need no context are translated once."""
+        segments = with_shared_neighbours(segments)
+        if self.job.uses_models:
+            self._in_context.address.read(translated or TranslatedSoFar())
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
         if self.job.correct_source and self.job.uses_models:
             self._corrector = self._corrector or TypoCorrector(self.models)
@@ -93,7 +102,8 @@ class Pipeline(Closing):
             for index, segment in enumerate(segments[start : start + _WINDOW], start):
                 matches = self._matches(segment)
                 best = [(match.score, match.stored_target) for match in matches[:1]]
-                key = segment.source, segment.max_length, is_plural_form(segment.key), *best
+                context = self._in_context.key(segment)
+                key = segment.source, segment.max_length, is_plural_form(segment.key), context, *best
                 if key not in repeats:
                     works.append(_known(drafted[key]) if key in drafted else self._work(segment, matches))
                 repeats[key].append(index)
@@ -101,6 +111,7 @@ class Pipeline(Closing):
             self._progress(task, done, total)
             for number, draft in rounds.run(works):
                 drafted[keys[number]] = draft
+                self._in_context.note(segments[repeats[keys[number]][0]], draft)
                 for index in repeats[keys[number]]:
                     yield index, draft
                     done += len(segments[index].source.plain)
@@ -172,9 +183,7 @@ class Pipeline(Closing):
         if self._corrector:
             approved = " ".join(match.source.plain for match in matches)
             read, corrections = yield from self._corrector.corrected(read, approved)
-        if segment.before and segment.before_target and self.models.withholds(segment.before, segment.before_target):
-            segment = replace(segment, before_target=None)
-        choice = yield from self._chooser.draft(read, examples, _context(segment))
+        choice = yield from self._in_context.draft(self._chooser, segment, read, examples)
         if not choice.attempt.text:
             reason = Message("pipeline.reason-untranslatable")
             return Draft(None, reason=reason, match=score, verdict=Verdict((no_translation(),)))
@@ -255,14 +264,6 @@ def _example(match: "Match", model_input: ModelInput) -> SentencePair:
         return fitted
     # The new values were put in, but the memory would not vouch for the grammar, so a model must see them change.
     return SentencePair(model_input.plain_of(match.source), model_input.plain_of(match.stored_target))
-
-
-def _context(segment: Segment) -> tuple[SentencePair, ...]:
-    """Return the segment before, for an LLM. Waiting for its own translation of that pays only within a paragraph."""
-    if segment.before is None or not (segment.before_target or segment.continues):
-        return ()
-    before = ModelInput(segment.before)
-    return (SentencePair(before.plain, before.plain_of(segment.before_target or Text())),)
 
 
 def _known(draft: Draft) -> Work[Draft]:

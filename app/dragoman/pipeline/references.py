@@ -15,6 +15,7 @@ from dragoman.library.migrations import newest_version, version_of
 from dragoman.library.policies import Policy, copy_policies, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.text.tagged import Text
+from dragoman_engines.contract import SentencePair
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -46,6 +47,9 @@ class SeveralMemories:
     def concordance(self, phrase: str, *, limit: int) -> list["ConcordanceHit"]:
         found = (hit for part in self.parts for hit in part.concordance(phrase, limit=limit))
         return sorted(found, key=lambda hit: len(hit.source.plain))[:limit]
+
+    def sample(self, count: int) -> list[SentencePair]:
+        return [pair for part in self.parts for pair in part.sample(count)]
 
     def policy_of(self, entry: "Entry") -> Policy:
         """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""

@@ -184,17 +184,17 @@ def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
     """Return the segments with their neighbours, as the pipeline and a search of the memory take them."""
     query = f"""
         SELECT before.source, before.source_tags, after.source, after.source_tags, before.target, before.target_tags,
-            before.unit IS s.unit
+            before.unit IS s.unit, before.origin IS 'pseudo'
         FROM json_each(?) AS wanted LEFT JOIN segments AS s ON s.id = wanted.value
         LEFT JOIN segments AS before ON before.id = {neighbours_sql("id", after=False)}
         LEFT JOIN segments AS after ON after.id = {neighbours_sql("id", after=True)}
     """
     found = library.connection.execute(query, (json.dumps([segment.id for segment in segments]),))
     contexts = []
-    for segment, (*texts, is_same_unit) in zip(segments, found, strict=True):
+    for segment, (*texts, is_same_unit, is_pseudo) in zip(segments, found, strict=True):
         # A document's edge is a context too, and stands as an empty text.
         before, after, before_target = (unpack_text(texts[at] or "", texts[at + 1]) for at in (0, 2, 4))
-        preceding = PreviousSegment(before, before_target, bool(is_same_unit))
+        preceding = PreviousSegment(before, None if is_pseudo else before_target, bool(is_same_unit))
         contexts.append(Segment.in_context(segment.source, segment.key, segment.max_length, preceding, after))
     return contexts
 

@@ -10,6 +10,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.words import find_words
 from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name
 
@@ -23,12 +24,28 @@ _LIKE = {"de-LI": "de-CH", "en-AU": "en-GB", "en-IE": "en-GB", "en-NZ": "en-GB"}
 def check_formality(comparison: Comparison) -> Iterator[Finding]:
     if not (unwanted := _OPPOSITE.get(comparison.formality)):
         return
-    pattern = _table().get(base_language(comparison.target.language), {}).get(unwanted)
-    if pattern and (found := regex.search(pattern, comparison.target.prose)):
+    source, target = comparison.source, comparison.target
+    if found := address_words(source.prose, target.prose, source.language, target.language).get(unwanted):
         word = found[0].strip()
         code = "formality.address.formal" if unwanted == "formal" else "formality.address.informal"
         message = Message(code, word=word)
         yield Finding.of(message, Severity.WARNING, found.span(), about=word)
+
+
+def address_words(source: str, target: str, source_language: str, target_language: str) -> dict[str, regex.Match[str]]:
+    """Return a translation's first formal and first informal word of address, as far as it has them.
+
+    A word that was copied from the source, such as the command dir or the name du Pont, addresses nobody.
+    """
+    words: dict[str, regex.Match[str]] = {}
+    for form, pattern in _address_patterns(target_language).items():
+        in_source = _address_patterns(source_language).get(form)
+        for found in pattern.finditer(target):
+            is_copied = found[0] in source and any(word.text == found[0] for word in find_words(source))
+            if not is_copied or (in_source and in_source.search(source)):
+                words[form] = found
+                break
+    return words
 
 
 def check_variant(comparison: Comparison) -> Iterator[Finding]:
@@ -46,6 +63,12 @@ def register_example(language: str, formality: str) -> str | None:
         return None
     formal, informal = example
     return informal if formality == "informal" else formal
+
+
+@cache
+def _address_patterns(language: str) -> dict[str, regex.Pattern[str]]:
+    patterns = _table().get(base_language(language), {})
+    return {form: regex.compile(patterns[form]) for form in _OPPOSITE if form in patterns}
 
 
 @cache

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.answers import Suggestion
+from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_terminology
-from dragoman.projects.segments import in_contexts, rows
+from dragoman.projects.segments import rows
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -41,8 +42,9 @@ class DraftingService:
         try:
             if self._lacks_models:
                 return Message("editor.model-missing")
-            segments = in_contexts(self._library, list(rows(self._library, [segment_id])))
-            drafts = [draft for _, draft in self._pipeline.draft(segments) if draft.origin.is_machine]
+            segments = to_draft(self._library, list(rows(self._library, [segment_id])))
+            translated = translated_so_far(self._library, self._project.id)
+            drafts = [draft for _, draft in self._pipeline.draft(segments, translated) if draft.origin.is_machine]
         except DragomanError as error:
             return error.message
         for draft in drafts:

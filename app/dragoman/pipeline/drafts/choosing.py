@@ -9,7 +9,7 @@ from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.comparing import agreement, character_grams, is_cut_or_padded, is_suspect
 from dragoman.pipeline.drafts.examples import ExampleFinder
 from dragoman.pipeline.drafts.steering import SegmentDrafter
-from dragoman.pipeline.job import Preset, joined_reasons
+from dragoman.pipeline.job import Formality, Preset, joined_reasons
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
@@ -56,10 +56,15 @@ class DraftChooser:
         has_encoder = models.job.preset is not Preset.FAST or (models.scoring and scorer_name() == BUILT_IN)
         self._omissions = Service(self._left_out) if has_encoder else None
 
-    def draft(self, plain: str, matches: Sequence[SentencePair], context: tuple[SentencePair, ...]) -> Work[RatedDraft]:
-        """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
+    def draft(
+        self, plain: str, matches: Sequence[SentencePair], context: tuple[SentencePair, ...], formality: Formality
+    ) -> Work[RatedDraft]:
+        """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt.
+
+        `formality` is the form of address to keep to if the brief has none.
+        """
         route, count = self._route, _CANDIDATES[self._models.job.preset]
-        first = self._drafter(route.first, context)
+        first = self._drafter(route.first, context, formality)
         examples = None
         if self._example_finder and not matches and Ability.EXAMPLES in first.whole.abilities:
             examples = yield from self._example_finder.service.ask(plain)
@@ -77,22 +82,27 @@ class DraftChooser:
             rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
             best = yield from self._chosen(plain, rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
-            other = self._drafter(route.second, context, best.attempt.text).draft(plain, matches, examples)
+            other = self._drafter(route.second, context, formality, best.attempt.text).draft(plain, matches, examples)
             code = "pipeline.reason-first-erred" if had_errors else "pipeline.reason-first-risky"
             cause = Message(code, engine=route.first.upper())
             rivals.append((yield from self._rated(plain, other, route.second, cause)))
             best = yield from self._chosen(plain, rivals)
         return best
 
-    def _drafter(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> SegmentDrafter:
+    def _drafter(
+        self, origin: Origin, context: tuple[SentencePair, ...], formality: Formality, expected: str = ""
+    ) -> SegmentDrafter:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
-        models = self._models
+        models, brief = self._models, self._models.job.brief
+        if brief.formality is Formality.ANY:
+            brief = replace(brief, formality=formality)
         if origin is Origin.LLM:
-            legs = [replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))]
+            template = replace(models.llm.template, context=context, expected=expected, brief=str(brief))
+            legs = [replace(models.llm, template=template)]
         else:
             legs = models.nmt
-        checker = models.checker
-        return SegmentDrafter(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
+        terminology = models.checker.terminology
+        return SegmentDrafter(legs, models.place, models.align, terminology, brief.formality, self._omissions)
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
         from dragoman.quality.risk import knows_language

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.formats.reading import Original
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.pipeline.context.surroundings import REACH, PlacedSegment, among, is_label, is_speech
 from dragoman.pipeline.job import Draft, PreviousSegment, Segment, segment_record
 from dragoman.quality.findings import Finding
 from dragoman.text.spans import Span
@@ -26,6 +27,7 @@ class FileSegment:
     span: Span
     source: Text
     draft: Draft | None = None
+    is_speech: bool = False
 
     @property
     def target(self) -> Text | None:
@@ -76,7 +78,10 @@ class FileSegment:
 def segments_of(original: Original, language: str, rules: "Rules | None" = None) -> list[FileSegment]:
     """Cut a file's units into segments."""
     cuts = ((unit, *found) for unit in original.units for found in cut(unit, language, rules))
-    return [FileSegment(number, *found) for number, found in enumerate(cuts, 1)]
+    segments = [FileSegment(number, *found) for number, found in enumerate(cuts, 1)]
+    for each in segments:
+        each.is_speech = is_speech(each.source.plain, each.unit.source.plain, each.span.end, original.format.name)
+    return segments
 
 
 def open_segments(segments: Sequence[FileSegment]) -> Iterator[tuple[FileSegment, Segment]]:
@@ -86,7 +91,12 @@ def open_segments(segments: Sequence[FileSegment]) -> Iterator[tuple[FileSegment
             previous = segments[at - 1]
             before = PreviousSegment(previous.source, previous.target, previous.unit is segment.unit) if at else None
             after = segments[at + 1].source if at + 1 < len(segments) else None
-            yield segment, Segment.in_context(segment.source, segment.unit.key, segment.unit.max_length, before, after)
+            due = Segment.in_context(segment.source, segment.unit.key, segment.unit.max_length, before, after)
+            if is_label(segment.source):
+                sides = segments[max(0, at - REACH) : at], segments[at + 1 : at + 1 + REACH]
+                near = ([PlacedSegment(each.unit.address, each.source, each.target) for each in side] for side in sides)
+                due = among(due, segment.unit.address, *near)
+            yield segment, replace(due, is_speech=True) if segment.is_speech else due
 
 
 def translations_of(segments: Sequence[FileSegment]) -> dict[str, Translation]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from dragoman.formats.export import translated_file
@@ -13,6 +14,7 @@ from dragoman.formats.folders import documents_in
 from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import check_writable, free_name, save_bytes
+from dragoman.pipeline.context.address import SAMPLE, TranslatedSoFar
 from dragoman.pipeline.files.checking import add_faults, check_segments
 from dragoman.pipeline.files.file_segments import FileSegment, open_segments, segments_of, translations_of
 from dragoman.pipeline.files.languages import job_languages
@@ -20,6 +22,7 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
+from dragoman_engines.contract import SentencePair
 from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
@@ -77,7 +80,9 @@ def draft_segments(files: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -
         pipeline.know_clauses(clause_numbers_of(segment.source.plain for segment in segments))
     # All files together make fuller batches, and share their repeats.
     due = [pair for segments in files for pair in open_segments(segments)]
-    for index, draft in pipeline.draft([to_draft for _, to_draft in due]):
+    translated = (each for segments in files for each in segments if not each.is_speech)
+    approved = (SentencePair(each.source.plain, each.target.plain) for each in translated if each.target)
+    for index, draft in pipeline.draft([to_draft for _, to_draft in due], TranslatedSoFar(islice(approved, SAMPLE))):
         due[index][0].draft = draft
     if not pipeline.job.engine.is_trial:
         for segments in files:

@@ -13,12 +13,13 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
 from dragoman.projects.checks.checking import clause_numbers, verdict_columns
 from dragoman.projects.checks.comparing import check_usage, compared_segments
+from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
 from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.history import had_target, keep_first_draft
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_terminology
-from dragoman.projects.segments import Row, in_contexts, rows
+from dragoman.projects.segments import Row, rows
 from dragoman.projects.steps import target_columns
 from dragoman.quality.checks import is_flagging
 from dragoman.quality.profiles import profile_of
@@ -161,7 +162,7 @@ def _draft(
     unsaved: list[tuple[Row, Draft]] = []
     began, spent_saving = time.monotonic(), 0.0
     try:
-        for index, draft in pipeline.draft(in_contexts(library, segments)):
+        for index, draft in pipeline.draft(to_draft(library, segments), translated_so_far(library, project.id)):
             unsaved.append((segments[index], draft))
             now = time.monotonic()
             if len(unsaved) >= _SAVED_AT_ONCE or spent_saving <= _SHARE_FOR_SAVING * (now - began):
