@@ -136,7 +136,7 @@ def test_a_file_and_a_project_give_the_same_surroundings(tmp_path):
 
 
 def test_a_project_is_drafted_in_context(t5_small, tmp_path):
-    parts = ["Spare parts", "Screw", "Washer", "Spring", "Gasket", "Bearing"]
+    parts = ["Pump data", "Flow rate", "Pressure", "Power", "5.5 kW", "Weight"]
     prose = ["The chair is old.", "It is made of wood.", "The door is old.", "It is made of wood."]
     address = ["You can close the window.", "Can you send me your address?", '"Can you send me your address?"']
     with Library() as library:
@@ -145,7 +145,8 @@ def test_a_project_is_drafted_in_context(t5_small, tmp_path):
         work.confirm(10, "Du kannst das Fenster schließen.")
         pretranslate(library, work.project)
         targets = work.targets
-    assert targets[3] in ("Feder", "Federn")
+    assert "leistung" in targets[3].lower()
+    assert not any(word in targets[3] for word in ("kW", "Druck", "Gewicht"))
     assert [targets[7].split()[0], targets[9].split()[0]] == ["Er", "Sie"]
     assert [list(address_words("", each, "en", "de")) for each in targets[11:]] == [["informal"], ["formal"]]
 

@@ -53,8 +53,8 @@ class DraftOrigins(QObject):
         """Say what the marks in this segment mean."""
         origins = {span.origin for span in self.marked(row)}
         return joined(
-            tr("Framed words are new, the others from the match") if WordOrigin.MODEL in origins else "",
-            tr("Underlined in blue: from the glossary") if WordOrigin.GLOSSARY in origins else "",
+            tr("Framed words are new") if WordOrigin.MODEL in origins else "",
+            tr("Terms are underlined in blue") if WordOrigin.GLOSSARY in origins else "",
         )
 
 

@@ -69,7 +69,9 @@ class StatusLine(QWidget):
             length = len(self._session.target_of(current).plain)
             limit = current.max_length
             room = tr("{length} of {limit} characters", length=length, limit=limit) if limit else ""
-            text = joined(self._grid.origins.legend(current), describe_state(current), room)
+            legend, state = self._grid.origins.legend(current), describe_state(current)
+            # A narrow window cuts the line's end off, and a limit matters more than the legend.
+            text = joined(state, room, legend) if room else joined(legend, state)
         if not self._grid.target.grey.is_blank:
             key = self._keymap.key
             keys = tr("Grey text: {word} takes a word, and {rest} all", word=key("take_word"), rest=key("take_rest"))
