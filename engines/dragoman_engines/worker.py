@@ -6,7 +6,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
@@ -54,17 +54,25 @@ class Worker(Closing):
     The runner is a class, or "module:Class" where its module loads a runtime that the caller is to be spared.
 
     Any thread may call it. Arguments and results are pickled. `patience` multiplies the time for which it may compute
-    without answering, for a runner whose steps grow with the user's data.
+    without answering, for a runner whose steps grow with the user's data. `environment` has further variables.
     """
 
-    def __init__(self, runner: type | str, *arguments: object, notify: Notify = no_notice, patience: float = 1) -> None:
+    def __init__(
+        self,
+        runner: type | str,
+        *arguments: object,
+        notify: Notify = no_notice,
+        patience: float = 1,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
         name = runner if isinstance(runner, str) else f"{runner.__module__}:{runner.__name__}"
         self._runner = name, arguments
         self._notify = notify
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
         self._closed = False
-        self._process = _Process(self._runner, notify, patience)
+        self._environment = {**_ENVIRONMENT, **(environment or {})}
+        self._process = _Process(self._runner, notify, patience, self._environment)
 
     @property
     def pid(self) -> int:
@@ -82,7 +90,7 @@ class Worker(Closing):
                 raise DragomanError("engines.closed")
             if self._process.ended:
                 self._process.stop()
-                self._process = _Process(self._runner, self._notify, self._process.patience)
+                self._process = _Process(self._runner, self._notify, self._process.patience, self._environment)
             process, number = self._process, next(self._numbers)
         process.begin(WorkerCall(number, method, arguments, priority))
         try:
@@ -144,7 +152,7 @@ _ENVIRONMENT = {
 
 
 class _Process:
-    def __init__(self, runner: object, notify: Notify, patience: float) -> None:
+    def __init__(self, runner: object, notify: Notify, patience: float, environment: Mapping[str, str]) -> None:
         self.popen = subprocess.Popen(
             [sys.executable, "-P", "-m", "dragoman_engines.host"],
             stdin=subprocess.PIPE,
@@ -154,7 +162,7 @@ class _Process:
             # Ctrl+C is the parent's to handle.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            env={**_ENVIRONMENT, **os.environ},
+            env={**environment, **os.environ},
         )
         self.ended = False
         self.patience = patience

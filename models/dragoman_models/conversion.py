@@ -15,6 +15,7 @@ from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.checkpoints import Checkpoint, Weights
 from dragoman_models.layouts import read_json
+from dragoman_models.model_file import to_int8
 
 Spec = Any  # CTranslate2's layer specifications have no types
 Config = dict[str, Any]
@@ -71,7 +72,7 @@ class _Filler:
 
     def linear(self, spec: Spec, *names: str) -> None:
         """Fill a linear layer. Several named layers are stacked into one."""
-        spec.weight, scale = _int8(np.concatenate([self.tensor(f"{name}.weight") for name in names]))
+        spec.weight, scale = to_int8(np.concatenate([self.tensor(f"{name}.weight") for name in names]))
         self.scales.append((spec, scale))
         if f"{names[0]}.bias" in self.checkpoint:
             spec.bias = np.concatenate([self.tensor(f"{name}.bias") for name in names])
@@ -80,7 +81,7 @@ class _Filler:
         """Fill an embedding or output matrix, from the first of its tied names that the checkpoint kept."""
         name = next((name for name in names if f"{name}.weight" in self.checkpoint), names[0])
         if name not in self._tables:
-            self._tables[name] = _int8(self.tensor(f"{name}.weight"))
+            self._tables[name] = to_int8(self.tensor(f"{name}.weight"))
         spec.weight, scale = self._tables[name]
         self.scales.append((spec, scale))
 
@@ -93,13 +94,6 @@ class _Filler:
         groups = [(query, key, value)] if len(spec.linear) == 2 else [(query,), (key, value)]
         for linear, names in zip(spec.linear, [*groups, (output,)], strict=True):
             self.linear(linear, *names)
-
-
-def _int8(matrix: Weights) -> tuple[NDArray[np.int8], Weights]:
-    largest = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
-    scale = (127 / np.where(largest < 1e-30, 127, largest)).astype(np.float32)
-    matrix *= scale[:, None]
-    return np.rint(matrix, out=matrix).astype(np.int8), scale
 
 
 def _marian(config: Config, fill: _Filler, folder: Path) -> Spec:

@@ -23,9 +23,10 @@ def build(
     memory: Annotated[int, typer.Option(min=2, metavar="GB", help="The other machine's memory.")] = 8,
     gpu: Annotated[int, typer.Option(min=0, metavar="GB", help="Its NVIDIA card's memory. Adds the libraries.")] = 0,
     system: Annotated[
-        OperatingSystem | None, typer.Option(help="With --gpu: its system, if not this machine's.")
+        OperatingSystem | None, typer.Option(help="With --gpu or --learning: its system, if not this machine's.")
     ] = None,
     llm: Annotated[bool, typer.Option("--llm", help="Add the best LLM that it can run.")] = False,
+    learning: Annotated[bool, typer.Option("--learning", help="Add the libraries for dragoman learn.")] = False,
     models: ModelOption = None,
     force: Force = False,
 ) -> None:
@@ -33,7 +34,7 @@ def build(
     from dragoman.cli.opening import job_context
     from dragoman.operations.installation import build_kit
 
-    order = KitOrder(sources, targets, memory << 30, gpu << 30, system, models or (), llm)
+    order = KitOrder(sources, targets, memory << 30, gpu << 30, system, models or (), llm, learning)
     if not order.pairs:
         raise typer.BadParameter("--from and --to name the same language")
     path = path if path.suffix else path.with_suffix(SUFFIX)

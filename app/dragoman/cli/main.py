@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "Check a bilingual file's translations, and estimate their risk.",
     "analyze": "Count words by match band, for a quote.",
     "evaluate": "Compare models on a memory, or score outputs against references.",
+    "learn": "Teach the model a client's wording, from a memory.",
     "project": "Keep a job in the library: add files, pre-translate, export.",
     "tm": "Import, search, edit and export translation memories.",
     "glossary": "Import, edit and export glossaries.",

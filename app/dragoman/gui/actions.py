@@ -170,6 +170,7 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [
             Action("align_documents", tr("Align past translations…"), icon="link-variant-plus"),
+            Action("learn_from_memory", tr("Learn from a memory…"), icon="school-outline"),
             Action("compare_engines", tr("Which engine suits this client?"), icon="scale-balance"),
         ],
         [Action("show_backups", tr("Backups…"), icon="backup-restore")],

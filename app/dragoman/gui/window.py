@@ -65,6 +65,7 @@ class Window(QMainWindow):
             show_glossaries=self.show_glossaries,
             show_models=self.show_models,
             align_documents=self.align_documents,
+            learn_from_memory=self.learn_from_memory,
             compare_engines=self.compare_engines,
             extract_terms=self.extract_terms,
             show_backups=self.show_backups,
@@ -172,6 +173,11 @@ class Window(QMainWindow):
         from dragoman.gui.dialogs.models import ModelsDialog
 
         self._open_manager(ModelsDialog(self, self.background, self._project.job if self._project else None))
+
+    def learn_from_memory(self) -> None:
+        from dragoman.gui.dialogs.learning import LearningDialog
+
+        LearningDialog(self, self.background, self._project).open()
 
     def compare_engines(self) -> None:
         from dragoman.gui.dialogs.evaluation import EvaluationDialog

@@ -18,6 +18,7 @@ from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import readable_size
 from dragoman_models.gpu_libraries import OperatingSystem
 from dragoman_models.languages import same_language
+from dragoman_models.training_libraries import TRAINING_WHEELS
 
 SUFFIX = ".dragomankit"
 CONTENTS = "kit.json"
@@ -27,7 +28,7 @@ GPU_WHEELS = "gpu/nvidia"
 _MAX_CONTENTS_BYTES = 4 << 20
 _CHUNK = 4 << 20
 _NAME = r"\w[\w.@-]*(?<!\.)"
-_FOLDER = re.compile(rf"gpu|{GPU_WHEELS}|dictionaries/{_NAME}|{_NAME}--{_NAME}", re.ASCII)
+_FOLDER = re.compile(rf"gpu|{GPU_WHEELS}|{TRAINING_WHEELS}|dictionaries/{_NAME}|{_NAME}--{_NAME}", re.ASCII)
 # No step of it leads upwards or to another drive, on any system.
 _STEP = re.compile(r"[^\\/:\x00-\x1f]*[^\\/:\x00-\x1f. ]")
 
@@ -40,9 +41,10 @@ class KitOrder:
     targets: Sequence[str]
     memory: int  # bytes
     gpu_memory: int = 0
-    system: OperatingSystem | None = None  # matters only with a GPU
+    system: OperatingSystem | None = None  # matters only with a GPU, or for learning
     models: Sequence[str] = ()  # IDs or paths; each kind that is named is not chosen
     wants_llm: bool = False
+    wants_learning: bool = False
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -50,7 +52,7 @@ class KitOrder:
 
 
 class KitPart(NamedTuple):
-    """A model, a dictionary or the GPU's libraries."""
+    """A model, a dictionary, or the libraries for a GPU or for training."""
 
     folder: str  # its place in the models folder, and in the kit
     title: str  # stored in the kit, so it is in English

@@ -16,7 +16,7 @@ from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
-from dragoman_models import choice, gpu_libraries, installing
+from dragoman_models import choice, gpu_libraries, installing, training_libraries
 from dragoman_models.catalogue import ENCODER, ModelKind
 from dragoman_models.folders import gpu_folder
 from dragoman_models.identifying import entry_for
@@ -41,6 +41,8 @@ def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *
         ]
         if order.gpu_memory:
             sources.append(_gpu_source(order, stack, progress, notify))
+        if order.wants_learning:
+            sources.append(_training_source(order, stack, progress))
         copier = Copier(Message("installation.writing-kit"), sum(source.part.size for source in sources), progress)
         with saving(path, replace=force) as file, zipfile.ZipFile(file, "w") as archive:
             parts = [_pack(source, archive, copier) for source in sources]
@@ -102,6 +104,14 @@ def _gpu_source(order: KitOrder, stack: ExitStack, progress: Progress, notify: N
     gpu_libraries.download(system, folder, progress)
     files = {name: folder / name for name in gpu_libraries.trusted_wheels(system)}
     return _PartFiles(KitPart(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
+
+
+def _training_source(order: KitOrder, stack: ExitStack, progress: Progress) -> _PartFiles:
+    folder = stack.enter_context(workspace(training_libraries.NAME, progress)).staging
+    names = training_libraries.download_for_kit(order.system, bool(order.gpu_memory), folder, progress)
+    files = {name: folder / name for name in names}
+    part = KitPart(training_libraries.TRAINING_WHEELS, "Libraries for learning", _size(files), {}, order.system or "")
+    return _PartFiles(part, files)
 
 
 def _size(files: Mapping[str, Path]) -> int:

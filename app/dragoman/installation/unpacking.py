@@ -15,6 +15,7 @@ from dragoman_models import gpu_libraries
 from dragoman_models.catalogue import readable_size
 from dragoman_models.folders import models_folder
 from dragoman_models.installed import DESCRIPTION, folder_name, read_description, workspace
+from dragoman_models.training_libraries import TRAINING_WHEELS
 
 
 def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = no_notice) -> list[KitPart]:
@@ -80,7 +81,8 @@ def _unpack(part: KitPart, archive: zipfile.ZipFile, folder: Path, copier: Copie
                 raise DragomanError("installation.kit-file-changed", name=name)
             file.flush()
             os.fsync(file.fileno())
-    if not _is_dictionary(part) and not _is_for_gpu(part):
+    # The libraries for training stay packed, and are held to their own checksums when they are first needed.
+    if not (_is_dictionary(part) or _is_for_gpu(part) or part.folder == TRAINING_WHEELS):
         model = read_description(folder)
         # A description names files too, and those must be the ones that were checked.
         described = {*model.files, DESCRIPTION} if isinstance(model.files, dict) else set()

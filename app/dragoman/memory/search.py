@@ -14,6 +14,7 @@ from dragoman.memory.changes import LogHead, log_heads
 from dragoman.memory.concordance import ConcordanceHit, find_occurrences, find_with_wildcard
 from dragoman.memory.entries import Context, Entry, LanguagePair, Side
 from dragoman.memory.index import SearchIndex
+from dragoman.memory.learnt import LearntModel, learnt_from
 from dragoman.memory.matches import Match, SearchedPair
 from dragoman.memory.meaning import Collection
 from dragoman.memory.meaning_index import MeaningIndex
@@ -65,9 +66,14 @@ class Memories:
     """Memories with their penalties, for one pair of languages. Each search sees all that has been written so far."""
 
     def __init__(
-        self, library: Library, memories: Iterable[tuple[int, int]], source_language: str, target_language: str
+        self,
+        library: Library,
+        memories: Iterable[tuple[int, int]],
+        source_language: str,
+        target_language: str,
+        client: str | None = None,  # whose job it is; None for work with no project
     ) -> None:
-        self.library = library
+        self.library, self._client = library, client
         self._penalties = dict(memories)
         self._languages = source_language, target_language
         self._indexes: dict[tuple[int, Side], SearchIndex] = {}
@@ -151,6 +157,11 @@ class Memories:
             for searched, _ in self.searched_pairs()
             for texts in latest_texts(self.library.connection, searched.pair_id, count)
         ]
+
+    def learnt(self) -> list[LearntModel]:
+        """Return what has been learnt from the memories, as far as this job may use it."""
+        found = learnt_from(self.library, self._penalties, self._languages)
+        return [each for each in found if each.version and each.is_allowed(self.library, self._client)]
 
     def policy_of(self, entry: Entry) -> Policy:
         """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""

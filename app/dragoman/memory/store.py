@@ -15,6 +15,7 @@ from dragoman.library.resource_table import NamedResource, ResourceTable
 from dragoman.memory import changes
 from dragoman.memory.entries import DOUBTFUL, Entry, LanguagePair, Row, Side, pack_date, pack_details
 from dragoman.memory.index_files import discard_memory_indexes
+from dragoman.memory.learnt import learnt_from
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
@@ -58,6 +59,8 @@ def delete_memory(library: Library, memory_id: int) -> None:
     remove_hidden(library, memory_id)
     with library.transaction() as connection:
         discard_memory_indexes(library, memory_id)
+        for learnt in learnt_from(library, [memory_id]):
+            learnt.erase()
         connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
     release_space(library)
 

@@ -206,10 +206,10 @@ def _opened(context: JobContext, memory: str | Path, source: str | None, target:
             library = context.library
             stored = store.get_memory(library, memory)
         pairs = store.language_pairs(library, stored.id)
-        yield Memories(library, [(stored.id, 0)], *_choose_languages(context, stored.name, pairs, source, target))
+        yield Memories(library, [(stored.id, 0)], *choose_languages(context, stored.name, pairs, source, target))
 
 
-def _choose_languages(
+def choose_languages(
     context: JobContext, name: str, pairs: list[tuple[str, str]], source: str | None, target: str | None
 ) -> tuple[str, str]:
     """Fill in the languages that the user left out, from the one pair of the memory that fits."""

@@ -64,7 +64,7 @@ class LoadedModels:
         self._characters: dict[str, int] = defaultdict(int)
         self._seconds: dict[str, float] = defaultdict(float)
         self._scorer_failed = False
-        self._direct_nmt: NmtEngine | None = None  # once it is loaded for drafting
+        self.direct_nmt: NmtEngine | None = None  # once it is loaded for drafting
         self.llm_failure: Message | None = None
         self.place = Service(self._place)
         self.align = Service(self._align)
@@ -93,6 +93,7 @@ class LoadedModels:
     @cached_property
     def nmt(self) -> list[Translator]:
         """The NMT model, or two through English."""
+        from dragoman.pipeline.learnt_engine import LearntEngine
         from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
         from dragoman_engines.nmt.probing import ensure_probed
         from dragoman_models.tokenising import Tokeniser
@@ -100,13 +101,24 @@ class LoadedModels:
         self._check_policy()
         job = self.job
         legs = choice.route(*job.languages, job.models, trial_translation, self.progress, self.notify)
-        worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
+        # Engines are compared on the very sentences that may have been learnt, and a server could be shown a draft
+        # that quotes the memory.
+        may_use_learnt = len(legs) == 1 and not self.alone and self._needed is not Policy.SERVER
+        learnt = self.memories.learnt if self.memories and may_use_learnt else None
+        learners = {each.base: each.is_of(legs[0].model) for each in learnt()} if learnt else {}
+        if learners and not any(learners.values()):
+            self.notify(Message("learning.other-model", learnt=min(learners), model=legs[0].model.id))
+        # Beside a learnt model, the one that it was made from may never be needed.
+        at_once = [] if any(learners.values()) else [leg.model for leg in legs]
+        worker = self._running.enter_context(nmt_worker(at_once, self.notify))
         translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):
             tokeniser = Tokeniser(leg.model)
             engine = NmtEngine(worker, leg.model)
-            self._direct_nmt = engine if len(legs) == 1 else None
             probe = ensure_probed(engine, leg.source_language, leg.target_language, self.progress)
+            if learnt:
+                engine = LearntEngine(worker, leg.model, learnt, self.notify)
+            self.direct_nmt = engine if len(legs) == 1 else None
             translators.append(
                 Translator(
                     Service(partial(self._by_nmt, engine, leg.model.id), cost),
@@ -203,7 +215,7 @@ class LoadedModels:
                 preferences.MODEL_SPEEDS.set(preferences.MODEL_SPEEDS.get() | speeds)
 
     def _checking_nmt(self) -> "NmtEngine | None":
-        return self._direct_nmt or self._checking_model.engine()
+        return self.direct_nmt or self._checking_model.engine()
 
     @cached_property
     def _checking_model(self) -> CheckingModel:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.concordance import ConcordanceHit
     from dragoman.memory.entries import Entry
+    from dragoman.memory.learnt import LearntModel
     from dragoman.memory.matches import Match
     from dragoman.memory.meaning import Collection
     from dragoman.memory.search import Memories
@@ -56,6 +57,9 @@ class SeveralMemories:
         libraries = {part.library.connection for part in self.parts} | {self.projects}
         confirmed = (confirmed_under(each, entry.plain_source, entry.plain_target) for each in libraries if each)
         return strictest([entry.policy, *confirmed])
+
+    def learnt(self) -> list["LearntModel"]:
+        return [each for part in self.parts for each in part.learnt()]
 
     def by_meaning(self) -> list["Collection"]:
         return [*(collection for part in self.parts for collection in part.by_meaning()), *self.documents()]

@@ -17,6 +17,7 @@ from dragoman.library.user_data import check_profile_of
 from dragoman.library.user_data_table import forget_reviews, read_value, write_value
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_memory_indexes, discard_references
+from dragoman.memory.learnt import erase_folder, key_of, learnt_folder, read_learnt
 from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
 from dragoman.projects.history import erase_prompts
@@ -157,6 +158,7 @@ def purge(library: Library, plan: PurgePlan, progress: Progress = no_progress) -
         progress(Message("projects.purging"), len(backups), len(backups) + 1)
         # The folder in which file dialogs open may have the client's name.
         preferences.LAST_FOLDER.set(None)
+        _erase_learnt(library, plan)
         _erase(library, plan)
     return unclean
 
@@ -179,6 +181,16 @@ def _plan(library: Library, known: Inventory, client: str, projects: Collection[
 def _has_profile(library: Library, client: str) -> bool:
     """Tell whether the library or a backup holds a client's profile of checks, which has the client's name."""
     return bool(client and library.version >= 3 and read_value(library.connection, check_profile_of(client).name, None))
+
+
+def _erase_learnt(library: Library, plan: PurgePlan) -> None:
+    """Erase each learnt model that has any of the purged text, as none can unlearn a part."""
+    keys = {key_of(each.uid, each.id) for each in plan.resources if each.table == "memories"}
+    for folder in learnt_folder(library).glob("*/"):
+        learnt = read_learnt(folder)
+        is_clients = learnt and learnt.client and same_name(learnt.client, plan.client)
+        if not learnt or is_clients or learnt.memory_key in keys or plan.uids.intersection(learnt.projects):
+            erase_folder(folder)
 
 
 def _erase(library: Library, plan: PurgePlan) -> None:

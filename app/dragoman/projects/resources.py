@@ -107,7 +107,7 @@ def open_memories(library: Library, project: Project) -> "Memories":
     from dragoman.memory.search import Memories
 
     chosen = [(memory.id, memory.penalty) for memory in attached_memories(library, project.id)]
-    return Memories(library, chosen, *project.job.languages)
+    return Memories(library, chosen, *project.job.languages, project.client)
 
 
 def kept_memories(library: Library, project: Project) -> "Memories":

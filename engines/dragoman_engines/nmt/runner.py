@@ -32,33 +32,45 @@ _TOKENS_READ_AT_ONCE = 224
 
 
 class NmtRunner:
+    """Runs NMT models. Those that it starts with load at once, and others when they are first asked for."""
+
     def __init__(self, models: Sequence[InstalledModel], notify: Notify) -> None:
-        self._models = {model.id: _Model(model, notify) for model in models}
+        self._notify = notify
+        self._models = {model.folder: _Model(model, notify) for model in models}
 
-    def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[list[Answer] | None]:
+    def translate(
+        self, model: InstalledModel, requests: Sequence[Request], share: float
+    ) -> Iterator[list[Answer] | None]:
         """Yield answers batch by batch. `share` scales the size of the batches."""
-        return self._models[model_id].translate(requests, share)
+        return self._loaded(model).translate(requests, share)
 
-    def score(self, requests: Sequence[Request], model_id: str) -> Iterator[list[float]]:
-        yield self._models[model_id].score(requests)
+    def score(self, requests: Sequence[Request], model: InstalledModel) -> Iterator[list[float]]:
+        yield self._loaded(model).score(requests)
 
-    def read(self, requests: Sequence[Request], model_id: str) -> Iterator[list[TokenScores]]:
+    def read(self, requests: Sequence[Request], model: InstalledModel) -> Iterator[list[TokenScores]]:
         """Yield how likely each request's `expected` is, in steps short enough for an urgent call to come between."""
-        model = self._models[model_id]
-        step = _READINGS_A_REPLICA * model.translator.num_translators
+        loaded = self._loaded(model)
+        step = _READINGS_A_REPLICA * loaded.translator.num_translators
         for start in range(0, len(requests), step):
-            yield model.read(requests[start : start + step])
+            yield loaded.read(requests[start : start + step])
 
     def complete(
-        self, model_id: str, request: Request, words: Sequence[str], terms: Sequence[str]
+        self, model: InstalledModel, request: Request, words: Sequence[str], terms: Sequence[str]
     ) -> Iterator[Candidate]:
-        return self._models[model_id].search.complete(request, words, terms)
+        return self._loaded(model).search.complete(request, words, terms)
 
-    def alternatives(self, model_id: str, request: Request) -> list[Candidate]:
-        return self._models[model_id].alternatives(request)
+    def alternatives(self, model: InstalledModel, request: Request) -> list[Candidate]:
+        return self._loaded(model).alternatives(request)
 
-    def device(self, model_id: str) -> str:
-        return str(self._models[model_id].translator.device)
+    def device(self, model: InstalledModel) -> str:
+        return str(self._loaded(model).translator.device)
+
+    def _loaded(self, model: InstalledModel) -> "_Model":
+        if model.folder not in self._models:
+            # A learnt model's folder goes when a better one takes its place.
+            self._models = {folder: loaded for folder, loaded in self._models.items() if folder.exists()}
+            self._models[model.folder] = _Model(model, self._notify)
+        return self._models[model.folder]
 
 
 class _Model:

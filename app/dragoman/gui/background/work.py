@@ -27,7 +27,7 @@ MILLISECONDS_KEPT_IDLE = 5 * 60_000  # then a process ends; starting it again ta
 class Background:
     def __init__(self, window: QWidget) -> None:
         self.running: list[BackgroundJob[Any]] = []
-        self._window = window
+        self.window = window
         self._spare: Worker | None = None  # the process of the last job, kept for the next
         self._resting = timer(window, MILLISECONDS_KEPT_IDLE, self._end_spare)
 
@@ -59,11 +59,11 @@ class Background:
 
         worker, self._spare = self._spare or start_process(JobHost), None
         invocation = Invocation(operation, *arguments, **options)
-        job: BackgroundJob[Result] = BackgroundJob(asker, self._window, title, invocation, worker)
+        job: BackgroundJob[Result] = BackgroundJob(asker, self.window, title, invocation, worker)
         self.running.append(job)
         job.ended.connect(partial(self._take_back_process, job))
         job.tied.connect(partial(self.discard_job, sparing=job))
-        for window in {self._window, asker.window()}:
+        for window in {self.window, asker.window()}:
             if title and isinstance(bar := getattr(window, "job_bar", None), JobBar):
                 bar.follow(job)
         return job

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import PRESETS
+from dragoman.gui.dialogs.learning import LearningOffer
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
@@ -82,7 +83,8 @@ class PretranslationDialog(Dialog):
         self.redo.toggled.connect(lambda: self._consider())
         fields = form(self.scope, self.engine, self.preset, self.redo, self.correcting)
         advice = label(tr("You can go on typing meanwhile. What you have typed is never replaced."), "muted", wrap=True)
-        self.lay_out(fields, advice, self.offer, buttons=[self.primary(tr("Pre-translate"), self._start)])
+        learning = LearningOffer(background, session.project, self.reject)
+        self.lay_out(fields, advice, learning, self.offer, buttons=[self.primary(tr("Pre-translate"), self._start)])
         self._consider()
 
     @property

@@ -12,6 +12,7 @@ from dragoman.gui.bitext.choosing import NewAlignmentDialog
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import language_boxes, with_arrow
+from dragoman.gui.dialogs.learning import LearningDialog
 from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerOperations, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
@@ -62,7 +63,9 @@ class MemoriesDialog(ManagerDialog):
     )
 
     def __init__(self, parent: QWidget, background: Background, keymap: Keymap) -> None:
-        super().__init__(parent, background, button(tr("Align documents…"), self._align))
+        super().__init__(
+            parent, background, button(tr("Align documents…"), self._align), button(tr("Learn…"), self._learn)
+        )
         self._keymap = keymap
 
     def edit(self, entry_id: int) -> None:
@@ -82,6 +85,9 @@ class MemoriesDialog(ManagerDialog):
 
     def import_file(self, path: Path) -> None:
         _ImportDialog(self, path).open()
+
+    def _learn(self) -> None:
+        LearningDialog(self, self.background, memory_id=self.chosen).open()
 
     def _align(self) -> None:
         dialog = NewAlignmentDialog(self, self.background, self._keymap, self.names.get(self.chosen, ""))

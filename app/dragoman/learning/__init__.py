@@ -1,0 +1,1 @@
+"""Fine-tuning an NMT model on a memory."""

@@ -1,0 +1,1 @@
+"""Training an NMT model further. Only the worker process imports JAX."""
