@@ -124,10 +124,12 @@ class Learning:
     def _check_agreement(self, trainer: Worker, lessons: Sequence[Lesson]) -> None:
         """Refuse a model that the trainer computes otherwise than CTranslate2 does."""
         self.progress(Message("learning.starting"), 0, 0)
-        short = min((lesson.request for lesson in lessons), key=lambda request: abs(len(request.prefix) - 60))
-        request = replace(short, examples=(), terms=())
-        (expected,) = self.engine.read([replace(request, prefix="", expected=request.prefix)])
-        found = trainer.call("log_probabilities", request)[-len(expected.log_probabilities) :]
+        short = min((lesson.request for lesson in lessons), key=lambda request: abs(len(request.source) - 60))
+        request = replace(short, examples=(), terms=(), prefix="")
+        # The model's own draft is scored, as the scores of unlikely words are not exact on either side.
+        ((_, (draft, *_)),) = self.engine.translate([request])
+        (expected,) = self.engine.read([replace(request, expected=draft.text)])
+        found = trainer.call("log_probabilities", replace(request, prefix=draft.text))[-len(expected.log_probabilities) :]
         # A token that the model cannot write is given no score there.
         gaps = [abs(own - other) for own, other in zip(found, expected.log_probabilities, strict=False) if other]
         if gaps and fmean(gaps) > _MOST_DISAGREEMENT:

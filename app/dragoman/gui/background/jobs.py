@@ -98,10 +98,13 @@ class BackgroundJob(QObject, Generic[Result]):
     def _listen(self, invocation: "Invocation") -> None:
         from dragoman.gui.background.processes import JobOutcome
 
+        event = None
         try:
             for event in self.worker.stream("run", invocation):
                 (self._finished if isinstance(event, JobOutcome) else self._heard).emit(event)
         except DragomanError:
+            if isinstance(event, JobOutcome):  # the window has closed the process of a job that had ended
+                return
             failure = DragomanError("editor.job-died", title=self.title or tr("A job"))
             self._finished.emit(JobOutcome(stopped=True) if self.is_stopping else JobOutcome(failure=failure))
 
