@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
 from benchmarks.driving import pause
 from dragoman.gui.application import open_window
+from tests.learning.client import add_pairs
 from tests.support import MODELS, ROOT
 
 EXAMPLES, IMAGES = ROOT / "examples", ROOT / "docs/images"
@@ -247,6 +248,14 @@ def build_resources(me: Translator, folder: Path) -> None:
     me.click("Close")
 
 
+def offer_learning(me: Translator, folder: Path) -> None:
+    add_pairs(folder, name="Service manuals")  # the example's memory is too small to learn from
+    me.command("learn from a memory")
+    me.wait_for("has not yet learnt")
+    me.photograph("learning")
+    me.click("Cancel")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -257,6 +266,7 @@ def main() -> None:
             deliver(me, folder)
             take_back_review(me, folder)
             build_resources(me, folder)
+            offer_learning(me, folder)
         finally:
             while dialog := QApplication.activeModalWidget():
                 dialog.hide()

@@ -129,7 +129,8 @@ class Learning:
         # The model's own draft is scored, as the scores of unlikely words are not exact on either side.
         ((_, (draft, *_)),) = self.engine.translate([request])
         (expected,) = self.engine.read([replace(request, expected=draft.text)])
-        found = trainer.call("log_probabilities", replace(request, prefix=draft.text))[-len(expected.log_probabilities) :]
+        found = trainer.call("log_probabilities", replace(request, prefix=draft.text))
+        found = found[-len(expected.log_probabilities) :]  # without the token that asks for the language
         # A token that the model cannot write is given no score there.
         gaps = [abs(own - other) for own, other in zip(found, expected.log_probabilities, strict=False) if other]
         if gaps and fmean(gaps) > _MOST_DISAGREEMENT:

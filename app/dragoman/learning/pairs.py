@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from dragoman.library.names import same_name
 from dragoman.library.policies import Policy, strictest_held
 from dragoman.memory.entries import Entry
 from dragoman.memory.learnt import known_projects
-from dragoman.memory.matches import Label
+from dragoman.memory.score import Label
 from dragoman.memory.search import Memories
 from dragoman.memory.store import fetch_entries, ids_in_pair
 from dragoman.text.tagged import Text
@@ -56,7 +56,7 @@ class PairReader:
     progress: Progress
     left_out: Counter[str] = field(default_factory=Counter)  # by the code of the reason
 
-    def read(self, wanted_words: Set[str]) -> list[MemoryPair]:
+    def read(self, wanted_words: set[str]) -> list[MemoryPair]:
         """Return the latest translation of each source. A very large memory gives those with most of these words."""
 
         def worth(dated: tuple[str, MemoryPair]) -> tuple[float, str, int]:

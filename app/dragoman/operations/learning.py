@@ -121,7 +121,7 @@ def learning_choices(library: Library, project: Project | None = None) -> list[L
                 route = [*filter(None, map(find_installed, _models_named_by(projects)))]
                 route = route or choice.installed_route(*languages)
                 model = route[0] if len(route) == 1 else None
-                learnt = model and _learnt_by(library, memory.id, languages, model)
+                learnt = _learnt_by(library, memory.id, languages, model) if model else None
                 choices.append(
                     LearningChoice(memory.id, memory.name, languages, entries, model.id if model else "", learnt)
                 )

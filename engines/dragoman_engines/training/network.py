@@ -91,7 +91,7 @@ class Network:
         if (table := own.get("layer_0/self_attention/relative_attention_bias")) is not None:
             reach = self._setting(side, "layer_0/self_attention/relative_attention_max_distance")
             mask += table[_distance_buckets(rows.tokens.shape[1], len(table), reach, bool(attend))].transpose(2, 0, 1)
-        blocks = {
+        blocks: dict[str, Callable[[Tree, Array], Array]] = {
             "self_attention": partial(self._attention, side, "self_attention", None, mask),
             **({"attention": attend} if attend else {}),
             "ffn": partial(_feed_forward, _ACTIVATIONS[self._setting(side, "activation")]),
@@ -157,7 +157,7 @@ def _linear(part: Tree, name: str, states: Array) -> Array:
     return _product(states, matrix) + (states @ down.T * (size / len(down))) @ up.T + part.get(f"{name}/bias", 0)
 
 
-@jax.custom_vjp
+@jax.custom_vjp  # type: ignore[untyped-decorator]
 def _product(states: Array, matrix: Array) -> Array:
     """Multiply by a frozen matrix in its precision. JAX's own gradient would go back to float32, which is slower."""
     return jnp.einsum("rti,oi->rto", states.astype(matrix.dtype), matrix, preferred_element_type=jnp.float32)

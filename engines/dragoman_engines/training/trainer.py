@@ -122,7 +122,7 @@ class Trainer:
         merit = self._times_written + self._random.random(len(self._times_written))
         merit[batch.labels] = np.inf
         order = np.argsort(-merit)
-        sure = min(np.count_nonzero(self._times_written), _TOKENS_SCORED * 3 // 4)
+        sure = min(int(np.count_nonzero(self._times_written)), _TOKENS_SCORED * 3 // 4)
         tokens = np.concatenate([order[:sure], self._random.permutation(order[sure:])[: _TOKENS_SCORED - sure]])
         places, shares = np.zeros_like(order, np.int32), np.zeros(len(tokens), np.float32)
         places[tokens] = np.arange(len(tokens))

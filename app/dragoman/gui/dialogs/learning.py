@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -12,6 +11,7 @@ from dragoman.gui.dialogs.choices import with_arrow
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box
+from dragoman.learning.report import LearningOutcome, LearningReport
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
 from dragoman.memory.learnt import LEAST_PAIRS
@@ -19,9 +19,6 @@ from dragoman.operations.learning import DEFAULT_MINUTES, LearningChoice, forget
 from dragoman.projects.project import Project
 from dragoman_models.catalogue import readable_size
 from dragoman_models.training_libraries import download_size
-
-if TYPE_CHECKING:
-    from dragoman.learning.report import LearningReport
 
 
 def _choices_and_download(library: Library, project: Project | None) -> tuple[list[LearningChoice], int]:
@@ -137,20 +134,21 @@ def _state_of(choice: LearningChoice) -> str:
     )
 
 
-def _tell(window: QWidget, name: str, report: "LearningReport") -> None:
+def _tell(window: QWidget, name: str, report: LearningReport) -> None:
     offer = Offer(tr("Before and after"), partial(_show_report, window, name, report)) if report.held else None
     banner_of(window).say(
         tr("Learning from {name} has ended. {verdict}", name=name, verdict=worded(report.verdict)), offer
     )
 
 
-def _show_report(window: QWidget, name: str, report: "LearningReport") -> None:
+def _show_report(window: QWidget, name: str, report: LearningReport) -> None:
     dialog = Dialog(window, tr("What was learnt from {name}", name=name), 820, 600)
     examples = text_box(tr("Examples"), "\n\n".join(_worded_example(*each) for each in report.examples))
     examples.setReadOnly(True)
     advice = tr("To replace the drafts that you have already, pre-translate with 'Also replace drafts'.")
     summary = label(" ".join(map(worded, report.summary)), wrap=True)
-    dialog.lay_out(summary, examples, label(advice, "muted", wrap=True), leave=tr("Close"))
+    notes = [label(advice, "muted", wrap=True)] if report.outcome is LearningOutcome.KEPT else []
+    dialog.lay_out(summary, examples, *notes, leave=tr("Close"))
     dialog.open()
 
 
