@@ -11,6 +11,7 @@ from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
 from dragoman.glossary.inflection import Closeness
 from dragoman.glossary.occurrences import Occurrence, TokenisedText, find_term, tokenise
 from dragoman.glossary.store import load_concepts, look_up_key, refresh_keys, revisions
+from dragoman.glossary.word_classes import is_other_word_class
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
 from dragoman.text.placeholders import find_placeholders
@@ -62,7 +63,9 @@ class Terminology:
         for at in range(len(passage.readings)):
             for concept_id in self._candidates(passage, at):
                 for concept, source, priority, targets in self._pairs(concept_id):
-                    for span, closeness, _ in passage.occurrences(source, at):
+                    for span, found, _ in passage.occurrences(source, at):
+                        is_other = is_other_word_class(plain, span, concept, source, targets[0])
+                        closeness = Closeness.RELATED if is_other else found
                         senses[span].append(Sense(concept, source, closeness, priority, targets))
         spans = _longest(senses, plain)
         return [decide(span, senses[span], self.target_language, self.subject) for span in spans]

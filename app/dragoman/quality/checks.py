@@ -111,6 +111,7 @@ CHECKS = (
     Check("match", "The draft may not have adapted a match.", scope=CheckScope.MODEL, warnings_flag=True),
     Check("memory", "The memory's translation is in doubt.", scope=CheckScope.MODEL, is_fixable=False),
     Check("steering", "A term or a match has damaged the draft.", scope=CheckScope.MODEL, warnings_flag=True),
+    Check("agreement", "The grammar around a term is in doubt.", scope=CheckScope.MODEL, warnings_flag=True),
     Check("drafting", "The model could not translate the sentence whole.", scope=CheckScope.MODEL),
 )  # fmt: skip
 _BY_NAME = {row.name: row for row in CHECKS}

@@ -140,7 +140,7 @@ class Lexicon:
                 self.frequency(each) for each in (f"{base.rstrip('e')}ed", f"{base[:-1]}ied", f"{base}{base[-1]}ed")
             )
             return WordKind.VERB if past > max(_PAST_OF_A_VERB * self.frequency(base), 10 * UNLISTED) else WordKind.NOUN
-        return WordKind.VERB if self._is_verb(self._lemma(word)) else WordKind.NOUN
+        return WordKind.VERB if self.is_verb(self._lemma(word)) else WordKind.NOUN
 
     def _german_kind(self, word: str, form: str) -> WordKind:
         """Return a German word's kind. Declined adjectives count as participles, as neither is a main noun."""
@@ -179,7 +179,7 @@ class Lexicon:
             lemma = word[:-1]  # in its own gender
         elif self.language in _PLURAL_IN_S and len(lemma) > len(word):
             return word  # encours is not encourir
-        elif self._is_verb(lemma) or (self.language == "en" and word.endswith("ings")):
+        elif self.is_verb(lemma) or (self.language == "en" and word.endswith("ings")):
             # A noun may look like a form of a verb.
             lemma = word[:-1] if word.endswith("s") and self.is_word(word[:-1].lower()) else word
         # The dictionary has gaps and old spellings, and for Arabic and Hebrew often gives a verb.
@@ -215,7 +215,12 @@ class Lexicon:
         spellings = (word, word.lower()) if self.language == "de" else (word.lower(),)
         return next(filter(None, map(self._inflection.entry, spellings)), "")
 
-    def _is_verb(self, lemma: str) -> bool:
+    @property
+    def knows_verbs(self) -> bool:
+        return bool(self._conjugation)
+
+    def is_verb(self, lemma: str) -> bool:
+        """Tell whether a dictionary form is a verb's, in the languages whose verbs are known."""
         forms = (lemma[: -len(old)] + new for old, new in self._conjugation.items() if lemma.endswith(old))
         return any(self._inflection.entry(form) == lemma for form in forms)
 

@@ -73,12 +73,13 @@ def _is_worth_another_try(finding: Finding) -> bool:
     return (finding.is_error or row.warnings_redraft) and finding.code not in row.never_redraft
 
 
-def term_pairs(hits: Iterable["TermHit"]) -> tuple[SentencePair, ...]:
-    """Return the terms that a model is shown: those that are enforced and have one preferred translation."""
+def term_pairs(hits: Sequence["TermHit"]) -> tuple[SentencePair, ...]:
+    """Return the terms that a model is shown: those that are enforced throughout and have one preferred translation."""
+    doubtful = {hit.concept.id for hit in hits if not hit.enforced}
     pairs = (
         SentencePair(hit.source.wording, hit.preferred.wording)
         for hit in hits
-        if hit.enforced and hit.preferred and not hit.rivals
+        if hit.concept.id not in doubtful and hit.preferred and not hit.rivals
     )
     return tuple(dict.fromkeys(pairs))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
@@ -25,6 +26,7 @@ from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection
+    from dragoman.pipeline.agreement.fitting import TermFitter
 
 _CANDIDATES = {Preset.FAST: 0, Preset.BALANCED: 5, Preset.BEST: 8}
 _AGREEMENT_WEIGHT = 1.0  # against risk; both run from 0 to 1
@@ -101,8 +103,16 @@ class DraftChooser:
             legs = [replace(models.llm, template=template)]
         else:
             legs = models.nmt
-        terminology = models.checker.terminology
-        return SegmentDrafter(legs, models.place, models.align, terminology, brief.formality, self._omissions)
+        terms, formality = models.checker.terminology, brief.formality
+        return SegmentDrafter(legs, models.place, models.align, terms, formality, self._omissions, self._fitter)
+
+    @cached_property
+    def _fitter(self) -> "TermFitter | None":
+        if not self._models.checker.terminology:
+            return None
+        from dragoman.pipeline.agreement.fitting import TermFitter
+
+        return TermFitter(self._models.memories)
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
         from dragoman.quality.risk import knows_language
@@ -128,7 +138,9 @@ class DraftChooser:
         self, plain: str, attempt: Attempt, origin: Origin, reason: Message | None, is_provisional: bool = False
     ) -> Work[RatedDraft]:
         models, source = self._models, Text(plain)
-        findings = (*models.checker.check(source, Text(attempt.text)), *attempt.notes)
+        # A rival with no doubt about its grammar has most often just dropped the article.
+        notes = (note for note in attempt.notes if note.check != "agreement")
+        findings = (*models.checker.check(source, Text(attempt.text)), *notes)
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
         # As it will be delivered, so that its verdict need not ask the models again.

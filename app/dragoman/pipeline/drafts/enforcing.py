@@ -13,25 +13,12 @@ from dragoman.pipeline.drafts.damage import damage_note, is_damaged
 from dragoman.pipeline.rounds import Work, together
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Request, SentencePair
-from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.matching import Terminology
 
 _MOST_FORCED, _MOST_RIVALS = 3, 2
-_VOWEL = regex.compile("(?i)[aeiouhàâéèêîôœ]")
-# Words that agree with the noun after them. When the noun changes, the model chooses among them again.
-_AGREEING = {
-    "de": "der die das den dem des|ein eine einen einem einer eines|dieser diese dieses diesen diesem|im in_der"
-    "|zum zur|vom von_der|am an_der|kein keine keinen keinem keiner|Ihr Ihre Ihren Ihrem Ihrer Ihres",
-    "fr": "du de_la de_l'|au à_la à_l'|le la l'|un une|de d'|ce cet cette|son sa",
-    "es": "del de_la|al a_la|el la|los las|un una|este esta",
-    "it": "il lo la l'|i gli le|un uno una un'|del dello della dell'|al allo alla all'|nel nello nella nell'",
-    "pt": "o a|os as|um uma|do da|no na|ao à|este esta",
-    "nl": "de het|deze dit",
-    "en": "a an",
-}
 
 
 @dataclass(frozen=True)
@@ -115,7 +102,10 @@ class TermEnforcer:
     def _wrong(self, hits: Sequence["TermHit"], text: str) -> list["TermHit"]:
         forbidding = [use.hit for use in self.terminology.find_forbidden(hits, text) if use.hit and use.hit.preferred]
         missing = {hit.concept.id for hit in (*self.terminology.find_missing(hits, text), *forbidding)}
-        return [hit for hit in hits if hit.concept.id in missing and hit.preferred]
+        wrong = [hit for hit in hits if hit.concept.id in missing and hit.preferred]
+        # Where a word is once the term and once a verb, only the term is replaced.
+        enforced = {hit.concept.id for hit in wrong if hit.enforced}
+        return [hit for hit in wrong if hit.enforced or hit.concept.id not in enforced]
 
     def _switched(self, request: Request, wrong: Sequence["TermHit"]) -> tuple[Request, list[tuple[int, int]]]:
         """Write the target's terms into the request's source. Also return the places of untranslatable ones."""
@@ -137,16 +127,15 @@ class TermEnforcer:
     def _forced(self, source: str, draft: Attempt, request: Request, hit: "TermHit") -> Work[list[Attempt]]:
         """Keep the draft up to the wrong term, force the right one, and let the model go on from there."""
         from dragoman.alignment.counterparts import target_span
+        from dragoman.pipeline.agreement.openings import openings_before
 
         translator = self.translator
         if not (span := target_span((yield from self.align.ask((source, draft.text))), *hit.span)):
             return []
         before = regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+$", "", draft.text[: span.start])
         term = _fitted(_wording(hit), opens=not before and draft.text[:1].isupper())
-        openings = self._openings(before, draft.text[len(before) : span.end])
-        # An elided article, as in l'eau, stands only before a vowel.
-        fitting = [opening for opening in openings if not opening.endswith(("'", "’")) or _VOWEL.match(term)]
-        requests = [replace(request, prefix=opening + term) for opening in fitting or openings]
+        openings = openings_before(term, before, draft.text[len(before) : span.end], translator.target_language)
+        requests = [replace(request, prefix=opening + term) for opening in openings]
         if len(requests) > 1 and translator.score:
             scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
             requests = [requests[scores.index(max(scores))]]
@@ -154,19 +143,6 @@ class TermEnforcer:
         if span.is_doubtful:
             return forced
         return [_noting_both(one, term, draft.text[span.start : span.end]) for one in forced]
-
-    def _openings(self, before: str, replaced: str) -> list[str]:
-        """Return the text before the term, with each form of the article that ends it or begins the words replaced."""
-        groups = _AGREEING.get(base_language(self.translator.target_language), "").split("|")
-        for text, anchor in ((replaced, "^{}"), (before, r"(?<!\w){}$")):
-            for group in groups:
-                forms = [form if form.endswith("'") else f"{form} " for form in group.split()]
-                forms = [form.replace("_", " ") for form in forms]
-                pattern = anchor.format("(?:" + "|".join(forms).replace("'", "['’]") + ")")
-                if forms and (found := regex.search(pattern, text, regex.IGNORECASE)):
-                    stem = before if text is replaced else before[: found.start()]
-                    return [stem + found[0], *(stem + _fitted(form, opens=found[0][0].isupper()) for form in forms)]
-        return [before]
 
 
 def _is_broken(other: Attempt, draft: Attempt, wrong: Sequence["TermHit"]) -> bool:

@@ -18,6 +18,7 @@ from dragoman_engines.contract import Ability, SentencePair
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
+    from dragoman.pipeline.agreement.fitting import TermFitter
     from dragoman.pipeline.drafts.examples import SegmentExamples
 
 
@@ -31,6 +32,7 @@ class SegmentDrafter:
     terminology: "Terminology | None"
     formality: str
     omissions: Omissions | None = None
+    fitter: "TermFitter | None" = None
     is_second_try: bool = False  # after a draft that the steering damaged
 
     @property
@@ -97,7 +99,15 @@ class SegmentDrafter:
             again = yield from self._unprimed().draft(source, matches)
             if not is_damaged(again) and self._penalty(source, again) <= self._penalty(source, attempt):
                 return again
+        if attempt.request and self.terminology and self.fitter:
+            hits = self.terminology.find(source)
+            return (yield from self.fitter.fitted(source, attempt, hits, self.legs[-1], self._unaided))
         return attempt
+
+    def _unaided(self, source: str) -> Work[Attempt]:
+        """Draft with no match and no terms. A single beam is enough to compare with, and the cheapest."""
+        legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
+        return replace(self, legs=legs)._plain(source)
 
     def _damage_check(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> DamageCheck | None:
         """Return the check for damage, or None if nothing steers the draft or the plain draft is no guide."""
@@ -106,10 +116,8 @@ class SegmentDrafter:
         is_steered = bool(attempt.request) if attempt.adapted else bool(shown) or any(hit.enforced for hit in hits)
         if not is_steered or not self.whole.is_reliable_unprimed:
             return None
-        # A single beam is enough to compare with, and the cheapest.
-        legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
         remembered = tuple(dict.fromkeys([*shown, *matches[:1]]))
-        return DamageCheck(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
+        return DamageCheck(self.whole, source, self._unaided, self.omissions, hits, remembered)
 
     def _unprimed(self) -> "SegmentDrafter":
         """Return a drafter that shows the model nothing first. Its draft still repairs a match, and gets its terms."""

@@ -1,0 +1,1 @@
+"""Making the words around a glossary's term agree with it."""
