@@ -3,7 +3,8 @@
 A pair counts if it lies inside a sentence: it holds a word of the source, but not all of them. It is right if it
 holds exactly the characters that are letters or digits which the translator's pair holds, at the same place. Pairs
 are matched by their element's name, as salesforce-xml has no ids and markup-tags numbers each side in its own order.
-The placer's constants were chosen on the even rows, so the odd rows are also reported alone.
+The placer's constants were chosen on those sets' even rows, on GNOME help's train split and on terms-wmt21, so the odd
+rows are also reported alone. GNOME help's dev split counts where the translation has the same elements as the source.
 """
 
 import html
@@ -22,6 +23,7 @@ from tests.support import MODELS, shared_rows
 SETS = {
     "markup-tags": (95, ["eurlex.en-de", "eurlex.en-fr", "glossary.en-de", "glossary.en-fr"]),
     "salesforce-xml": (90, ["en-de", "en-fr", "en-ja", "en-ru", "en-zh"]),
+    "tm-gnome-help": (None, ["en-de", "en-fr"]),
 }
 
 
@@ -67,6 +69,8 @@ def judge(row: int, source: Text, reference: Text, placement: Placement) -> Iter
 
 def verdicts(name: str, aligner: Aligner) -> list[Verdict]:
     texts = [(parse(row["src"]), parse(row["ref"])) for row in shared_rows(f"{name}.dev")]
+    if "gnome" in name:
+        texts = [pair for pair in texts if len({tuple(sorted(tag.label for tag in text.tags)) for text in pair}) == 1]
     placements = place_tags([(source, Text(reference.plain)) for source, reference in texts], aligner)
     return [verdict for row, pair in enumerate(texts) for verdict in judge(row, *pair, placements[row])]
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from dragoman.alignment.gaps import AT_SEAM, Gaps
 from dragoman.alignment.links import Alignment, Floats, Integers
+from dragoman.alignment.strays import StrayWords
 
 # What a candidate gains or loses, in links, like the scores of cuts.
 SAME_INNER_EDGE = 0.5
@@ -28,6 +29,7 @@ COVERAGE = 0.3
 SMALL_WORD_DISCOUNT = 0.4
 DOUBTFUL_BELOW = 0.55
 _ENDS_TRIED = 16
+_LOOKED_AT, _FAR_BEHIND = 12, 4.0
 _NEVER = -1e6
 
 
@@ -54,12 +56,14 @@ class CounterpartSearch:
     `regions` numbers the target's gaps: a result's ends share a number, above 0.
     """
 
-    def __init__(self, alignment: Alignment) -> None:
+    def __init__(self, alignment: Alignment, *, exact: bool = False) -> None:
+        """`exact` takes more care over the edges, where a word too many would show, as in a tag."""
         self.source = Gaps(alignment.source, alignment.source_pieces)
         self.target = Gaps(alignment.target, alignment.target_pieces)
         smallness = np.maximum.outer(self.source.smallness, self.target.smallness)
         self._links = alignment.links * (1 - SMALL_WORD_DISCOUNT * smallness)
         self._all_links = self.target.running(self._links.sum(axis=0))
+        self._strays = StrayWords(self.source, self.target, alignment.cosines, self._links) if exact else None
 
     def span(self, start: int, end: int, regions: Integers) -> Counterpart | None:
         """Return the stretch with most links from the source's, fewest from the rest, and edges most like its own."""
@@ -91,6 +95,12 @@ class CounterpartSearch:
         scores[regions[starts] != regions[ends]] = _NEVER
         if not scores.size or scores.max() < _NEVER / 2:
             return None
+        if self._strays:
+            few = np.argsort(-scores, kind="stable")[:_LOOKED_AT]
+            few = few[scores[few] > scores.max() - _FAR_BEHIND]
+            changes = self._strays.scores(start, end, starts[few], ends[few])
+            # The others stay behind them all.
+            scores[few] += changes - changes.min()
         best = scores.argmax()
         first, last = int(starts[best]), int(ends[best])
         # Confidence needs most links of either stretch to join the two, and a clear lead over the next candidate.

@@ -1,5 +1,6 @@
 """One text as the gaps between its characters: what lies on either side of each, and how well a tag would sit there."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,17 @@ class Gaps:
         self.smallness = is_word * (np.log(SMALL_WORD_RANK / ranks) / 2).clip(0, 1)
         self.small_before, self.small_after = np.zeros((2, len(self.seen)))
         self.small_before[ends] = self.small_after[starts] = self.smallness
+
+    @cached_property
+    def piece_words(self) -> Integers:
+        """The number of each piece's word."""
+        return np.asarray(self.word_numbers[self._first.clip(0, len(self.word_numbers) - 1)])
+
+    @cached_property
+    def word_shares(self) -> Floats:
+        """Each piece's share of its word, so that a long word counts as one. Punctuation has none."""
+        is_word = _among(self.right[self._pieces[:, 0]], "wud")
+        return np.asarray(is_word / np.bincount(self.piece_words)[self.piece_words])
 
     def _cut_scores(self) -> Floats:
         left, right = self.left, self.right

@@ -79,11 +79,11 @@ class TagLayout:
         if not self._marks and (self.source, self.target) == self.words:
             return alignment
         source_marks, target_marks = np.array(self._marks, int).reshape(-1, 2).T
-        links = np.pad(alignment.links, (0, len(self._marks)))
+        links, cosines = (np.pad(table, (0, len(self._marks))) for table in (alignment.links, alignment.cosines))
         np.fill_diagonal(links[len(alignment.source_pieces) :, len(alignment.target_pieces) :], _MARK_LINK)
         source_pieces = _moved(alignment.source_pieces, alignment.source, self.source, source_marks)
         target_pieces = _moved(alignment.target_pieces, alignment.target, self.target, target_marks)
-        return Alignment(self.source, self.target, source_pieces, target_pieces, links)
+        return Alignment(self.source, self.target, source_pieces, target_pieces, links, cosines)
 
     def free_gaps(self, parent: TagNode) -> Integers:
         """Return 1 for each gap of the target where this node's children may go: within it, and in no existing pair."""

@@ -33,10 +33,11 @@ class Alignment:
     source_pieces: Integers
     target_pieces: Integers
     links: Floats  # a row for each source piece and a column for each target piece, from 0 to 1
+    cosines: Floats  # likewise, from which the links were made
 
     @classmethod
     def unknown(cls, source: str, target: str) -> Self:
-        return cls(source, target, np.zeros((0, 3), int), np.zeros((0, 3), int), np.zeros((0, 0)))
+        return cls(source, target, np.zeros((0, 3), int), np.zeros((0, 3), int), np.zeros((0, 0)), np.zeros((0, 0)))
 
     @classmethod
     def of(cls, source: str, target: str, source_pieces: Integers, target_pieces: Integers, cosines: Floats) -> Self:
@@ -47,7 +48,8 @@ class Alignment:
         for _ in range(_BALANCING_ROUNDS):
             weights /= weights.sum(axis=1, keepdims=True)
             weights /= weights.sum(axis=0)
-        return cls(source, target, source_pieces, target_pieces, (_in_context(weights) + _in_context(weights.T).T) / 2)
+        links = (_in_context(weights) + _in_context(weights.T).T) / 2
+        return cls(source, target, source_pieces, target_pieces, links, cosines)
 
     def between(self, sources: Sequence[Word], targets: Sequence[Word]) -> Floats:
         """Return how strongly these words are linked, with a row for each source word, per piece of the shorter."""

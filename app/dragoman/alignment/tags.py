@@ -60,7 +60,7 @@ class _Placer:
 
     @cached_property
     def _search(self) -> CounterpartSearch:
-        return CounterpartSearch(self._layout.aligned(self._alignment))
+        return CounterpartSearch(self._layout.aligned(self._alignment), exact=True)
 
     def run(self) -> Placement:
         for parent in self._layout.root.walk():

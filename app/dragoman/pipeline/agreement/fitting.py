@@ -58,6 +58,7 @@ class TermFitter:
                 if not is_sure:
                     doubtful[term.wording] = Message("agreement.doubtful", term=term.wording)
         if text != draft.text:
+            text = text if "'" in draft.text or "’" not in draft.text else text.replace("'", "’")
             judged = translator.judged(draft.source, text)
             draft = replace(draft, text=judged.text, findings=judged.findings)
         return draft.with_notes(*(Finding.of(note, Severity.WARNING, about=term) for term, note in doubtful.items()))
@@ -84,9 +85,12 @@ class _TermUse:
     def fitted(self, text: str, phrase: NounPhrase) -> Work[_Fit]:
         if len(self.grammar.genders) == 1:
             return _Fit(_respelt(text, phrase, 0, plural=False))
+        is_stated = self.genders.stated(self.hit, self.term, self.grammar) is not None
+        if self.term.minds_case and not is_stated:  # nothing tells the gender of a name or an acronym
+            return _Fit(text)
         if phrase.is_misspelt:
             text, phrase = phrase.with_noun(phrase.listed, text)
-        if phrase.lacks_its_plural and not self.term.minds_case:
+        if phrase.lacks_its_plural:
             text, phrase = phrase.with_noun(f"{phrase.noun}s", text)
         if self._may_open_a_clause(text, phrase):
             return _Fit(text)
@@ -94,7 +98,9 @@ class _TermUse:
         fit = _Fit(text) if phrase.is_another_word else (yield from self._in_gender(text, phrase, plural))
         if not self.draft.adapted and (phrase.is_another_word or self._is_in_wrong_number(phrase, plural)):
             fit = fit._replace(is_sure=False)
-        if fit == _Fit(text) or (fit.is_sure and self.genders.stated(self.hit, self.term, self.grammar) is not None):
+        if text.isupper() and fit.text != text:  # its later words cannot be read in capitals
+            fit = _Fit(text, is_sure=False)
+        if fit == _Fit(text) or (fit.is_sure and is_stated):
             return fit
         return _Fit(text) if (yield from self._is_the_models_own(text, phrase, fit.text)) else fit
 

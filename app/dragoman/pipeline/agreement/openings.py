@@ -44,6 +44,8 @@ class Opening:
     def _joined(self, words: Sequence[str]) -> str:
         text = "".join(word if word.endswith("'") else f"{word} " for word in words)
         text = text.replace("'", "’") if "’" in self.text else text
+        if self.text[1:].isupper():
+            return text.upper()
         return text[:1].upper() + text[1:] if self.text[:1].isupper() else text
 
     def _adjective(self, word: str, row: Determiner, gender: int) -> str:
