@@ -67,6 +67,8 @@ def measure(part: str = "held") -> Iterator[Figure]:
     lines = (f"{row['forced']} {row['findings']}\n{row['src']}\n{row['ours']}\n" for row in forced)
     (CACHE / "forced-terms.txt").write_text("\n".join(lines), encoding="utf-8")
     yield Figure("Forced terms", sum(len(row["forced"]) for row in forced))
+    doubted = ["agreement.doubtful" in row["findings"] for row in rows]
+    yield Figure(f"Drafts flagged for their agreement, of {len(rows)}", sum(doubted))
     yield Figure(f"Terms used, of {sum(len(row['wanted']) for row in rows)}", used(rows, "ours"), "%", at_least=98)
     yield Figure(f"chrF of the {len(referenced)} drafts with a reference", chrf(referenced, "ours"))
     yield Figure("  over plain", chrf(referenced, "ours") - chrf(referenced, "plain"), at_least=0)

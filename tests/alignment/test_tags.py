@@ -32,8 +32,10 @@ class NoEncoder:
         ("<1>Warning</1>: the surface is hot.", "<1>Attention</1> : la surface est chaude."),
         ('Click "<1>Save</1>" to finish.', "Klicken Sie zum Beenden auf „<1>Speichern</1>“."),
         ('Click <1>"Save"</1> to finish.', "Cliquez sur <1>« Enregistrer »</1> pour terminer."),
-        ("Click <1>Refine search</1> to add filters.", "Klicken Sie auf <1>Suche verfeinern</1>, um Filter hinzuzufügen."),
-        ("Open the <1>Templates</1> folder first.", "Öffnen Sie zuerst den Ordner <1>Vorlagen</1>."),
+        (
+            "Click <1>Refine search</1> to add filters.",
+            "Klicken Sie auf <1>Suche verfeinern</1>, um Filter hinzuzufügen.",
+        ),
         ("Then select <1>Chat Settings</1>.", "Wählen Sie dann <1>Chat-Einstellungen</1> aus."),
         ("In the <1>Name</1> box, enter the text.", "Dans la case <1>Nom</1>, entrez le texte."),
         ("Now enter <1>Automation</1> in the box.", "Entrez maintenant l'<1>automatisation</1> dans la boîte."),

@@ -43,6 +43,32 @@ def test_a_hit_sorts_the_target_terms_by_status(job):
     assert (texts(hit.admitted), texts(hit.forbidden), texts(hit.offered)) == (["Monitor"], ["Schirm"], ["Screen"])
 
 
+@pytest.mark.parametrize(
+    ("target", "language", "source", "enforced"),
+    [
+        ("Ablauf", "de", "Drain the tank, then clean the drain.", [False, True]),
+        ("Ablauf", "de", "It drains slowly, and you must not drain it.", [False, False]),
+        ("orifice de vidange", "fr", "Water can drain away.", [False]),
+        ("Ablauf", "de", "Where can drains be fitted? Drain cover. Go to drain A.", [True, True, True]),
+        ("Ablauf", "de", "This is the drain the plumber fitted.", [True]),
+        ("entleeren", "de", "Drain the tank, then clean the drain.", [True, False]),
+        ("vidanger", "fr", "Drain the tank with the Drain button.", [True, True]),
+        ("排水口", "ja", "Drain the tank.", [True]),
+    ],
+)
+def test_a_term_is_only_offered_for_another_part_of_speech(job, target, language, source, enforced):
+    terms = job([entry("drain", Term(target, language))], target=language)
+    assert [hit.enforced for hit in terms.find(source)] == enforced
+
+
+def test_the_part_of_speech_chooses_between_entries(job):
+    noun, verb = (
+        entry("drain", Term(text, "ja")).with_field("pos", pos) for text, pos in (("口", "n."), ("抜く", "verb"))
+    )
+    hits = job([noun, verb], target="ja").find("Drain the tank, then clean the drain.")
+    assert [(texts(hit.accepted), hit.enforced) for hit in hits] == [(["抜く"], True), (["口"], True)]
+
+
 def test_unapproved_terms_are_only_offered(job):
     [hit] = job([entry("screen", german("Anzeige", TermStatus.UNAPPROVED))]).find("screen")
     assert (hit.enforced, hit.preferred, texts(hit.offered)) == (False, None, ["Anzeige"])

@@ -19,6 +19,9 @@ def liking(*liked):
     return Service(lambda asked: enumerate(5 * sum(map(one.prefix.count, liked)) for one in asked))
 
 
+INDIFFERENT = liking()
+
+
 def remembering(*targets):
     hits = [SimpleNamespace(target=Text(target), entry=SimpleNamespace(is_doubtful=False)) for target in targets]
     return SimpleNamespace(concordance=lambda phrase, limit: hits)
@@ -28,7 +31,9 @@ def remembering(*targets):
 def fit(tmp_path):
     """Fits a draft to a term for "part", and gives its text and the terms that are in doubt."""
 
-    def run(language, term, draft, gender="", *, source=SOURCE, model=liking(), unaided="", memories=None, pair="en"):
+    def run(
+        language, term, draft, gender="", *, source=SOURCE, model=INDIFFERENT, unaided="", memories=None, pair="en"
+    ):
         path = tmp_path / "terms.tsv"
         path.write_text(f"{pair}\t{language}\tGender\npart\t{term}\t{gender}\n", encoding="utf-8")
 
@@ -38,7 +43,9 @@ def fit(tmp_path):
 
         translator = Translator(None, Request("", pair, language), score=model)
         with references([], [str(path)], (pair, language)) as (_, terms):
-            work = TermFitter(memories).fitted(source, Attempt(draft, source=source), terms.find(source), translator, plain)
+            work = TermFitter(memories).fitted(
+                source, Attempt(draft, source=source), terms.find(source), translator, plain
+            )
             fitted = rounds.result_of(work)
         return fitted.text, [note.about for note in fitted.notes]
 
@@ -48,8 +55,20 @@ def fit(tmp_path):
 @pytest.mark.parametrize(
     ("language", "term", "gender", "draft", "expected"),
     [
-        ("de", "Laufrad", "n", "Prüfen Sie einen alten Laufrad, der klemmt.", "Prüfen Sie ein altes Laufrad, das klemmt."),
-        ("de", "Laufrad", "das", "Ein von Ihnen gelieferter Pumpenlaufrad.", "Ein von Ihnen geliefertes Pumpenlaufrad."),
+        (
+            "de",
+            "Laufrad",
+            "n",
+            "Prüfen Sie einen alten Laufrad, der klemmt.",
+            "Prüfen Sie ein altes Laufrad, das klemmt.",
+        ),
+        (
+            "de",
+            "Laufrad",
+            "das",
+            "Ein von Ihnen gelieferter Pumpenlaufrad.",
+            "Ein von Ihnen geliefertes Pumpenlaufrad.",
+        ),
         ("de", "Düse", "feminine", "Es liegt im Düse.", "Es liegt in der Düse."),
         ("de", "neue Düse", "f", "Es gibt einen neue Düse.", "Es gibt eine neue Düse."),
         ("de", "Düse", "f", "Pumpe mit neuem Düse", "Pumpe mit neuer Düse"),
@@ -58,7 +77,6 @@ def fit(tmp_path):
         ("fr", "anneau", "m", "Il faut le anneau.", "Il faut l'anneau."),
         ("fr", "galet", "m", "Fixez-le à l'galet.", "Fixez-le au galet."),
         ("fr", "trocart", "m", "Jetez la trocarte.", "Jetez le trocart."),
-        ("fr", "ajutage", "m", "Nettoyez toutes les ajutage.", "Nettoyez tous les ajutages."),
         ("es", "junta", "f", "Retírelo del nuevo junta.", "Retírelo de la nueva junta."),
         ("it", "stantuffo", "m", "Il peso della stantuffo.", "Il peso dello stantuffo."),
         ("pt", "gaxeta", "f", "Está no mesmo gaxeta.", "Está na mesma gaxeta."),
@@ -67,6 +85,11 @@ def fit(tmp_path):
 )
 def test_words_take_the_gender_that_the_entry_gives(fit, language, term, gender, draft, expected):
     assert fit(language, term, draft, gender) == (expected, [])
+
+
+def test_a_term_that_was_copied_as_listed_gets_its_plural(fit):
+    fitted = fit("fr", "ajutage", "Nettoyez toutes les ajutage.", "m", source="Clean all parts.")
+    assert fitted == ("Nettoyez tous les ajutages.", [])
 
 
 def test_english_gets_a_or_an(fit):

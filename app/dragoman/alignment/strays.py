@@ -54,7 +54,9 @@ class StrayWords:
         by_word = np.bincount(target.piece_words, linked, target.word_numbers[-1] + 1)
         previous = target.word_numbers[target.seen[starts]] - 1
         return np.asarray(
-            LIKE_OWN_WORDS * held @ (likeness * (target.word_shares * (1 - _SMALL_WORD_DISCOUNT * target.smallness))[columns])
+            LIKE_OWN_WORDS
+            * held
+            @ (likeness * (target.word_shares * (1 - _SMALL_WORD_DISCOUNT * target.smallness))[columns])
             + OWN_WORD_FOUND * missed @ source.word_shares[own]
             + LINKED_BEFORE * by_word[previous] * (previous > 0) * (target.left[starts] != "u")
         )

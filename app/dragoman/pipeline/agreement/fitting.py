@@ -49,7 +49,8 @@ class TermFitter:
         if not (grammar := grammar_of(translator.target_language)):
             return draft
         text, doubtful = draft.text, {}
-        for term, hit in {term: hit for hit in reversed(hits) if hit.enforced for term in hit.accepted}.items():
+        terms = {term: hit for hit in reversed(hits) if hit.enforced for term in hit.accepted}
+        for term, hit in terms.items():
             use = _TermUse(source, draft, hit, term, grammar, translator, self._genders, unaided)
             for at in count():
                 if not (phrase := next(islice(phrases_of(term, text, grammar), at, None), None)):
@@ -115,19 +116,23 @@ class _TermUse:
         weights = [weight + _DRAFTED * (at in shown) for at, weight in enumerate(found)]
         gender, *others = sorted(every, key=lambda at: -weights[at])
         is_sure = all(weights[gender] - weights[at] >= _SURE or {gender, at} <= shown for at in others)
-        if gender in shown:
-            if weights[gender] - weights[others[0]] < _SURE or not self.translator.score:
-                return _Fit(text, is_sure or not self.translator.score)
-        elif not self.translator.score:  # an LLM cannot be asked which case it meant
-            return _Fit(text if shown else _respelt(text, phrase, gender, plural=plural), not is_sure)
-        elif shown and fold(phrase.listed) == fold(self.hit.source.wording):
-            if weights[gender] - max(weights[at] for at in shown) < _SURE_OF_A_LOAN:
-                return _Fit(text, is_sure=False)
+        if not self.translator.score:  # an LLM cannot be asked which case it meant
+            text = text if shown else _respelt(text, phrase, gender, plural=plural)
+            return _Fit(text, gender in shown or not is_sure)
+        if gender in shown and weights[gender] - weights[others[0]] < _SURE:
+            return _Fit(text, is_sure)
+        is_close = any(weights[gender] - weights[at] < _SURE_OF_A_LOAN for at in shown)
+        if gender not in shown and is_close and self._is_borrowed:
+            return _Fit(text, is_sure=False)
         start, end = self.hit.span
         # Through English, the model's source is not the one in which the term was found.
         around = (self.source[:start], self.source[end:]) if self.draft.source == self.source else (self.draft.source,)
         rewriter = GenderRewriter(self.translator, grammar, gender, plural, around)
         return _Fit((yield from rewriter.rewritten(text, phrase, later_too=len(shown) > 1)), is_sure)
+
+    @property
+    def _is_borrowed(self) -> bool:
+        return fold(self.term.wording) == fold(self.hit.source.wording)
 
     def _is_the_models_own(self, text: str, phrase: NounPhrase, mended: str) -> Work[bool]:
         """Tell whether the model writes the same unprompted. Then it knows the word: la mode, and not le mode."""
@@ -137,10 +142,10 @@ class _TermUse:
             changed = next(at for at, pair in enumerate(zip(f"{text}\0", mended, strict=False)) if pair[0] != pair[1])
             return text[start : changed + 2].casefold() in plain.casefold()
         shown = phrase.opening.genders(phrase.noun, plural=False)
+        theirs = (other.opening for other in phrases_of(self.term, plain, self.grammar) if other.noun == phrase.noun)
         return any(
-            other.noun == phrase.noun
-            and (other.opening.text == phrase.opening.text or set() < other.opening.genders(other.noun, plural=False) <= shown)
-            for other in phrases_of(self.term, plain, self.grammar)
+            other.text == phrase.opening.text or set() < other.genders(phrase.noun, plural=False) <= shown
+            for other in theirs
         )
 
     @property
@@ -153,20 +158,20 @@ class _TermUse:
             return numbers.pop()
         if not self.grammar.plural.search(phrase.noun):
             return False
-        if not phrase.is_as_listed or self.grammar.inflection.entry(phrase.noun) not in (None, phrase.noun):
+        if not phrase.is_as_listed or phrase.is_listed_in_plural:
             return True
         # One form may be both, as Gleitlager is, and the source tells which. A noun such as Kosten has no singular.
         is_inflected = self._source_word != fold(self.hit.source.wording)
-        return is_inflected or self._source_word.endswith("s") or phrase.noun.endswith("n")
+        is_meant = is_inflected or self._source_word.endswith("s") or phrase.noun.endswith("n")
+        return is_meant and bool(self.grammar.same_plural.search(phrase.noun))
 
     def _is_in_wrong_number(self, phrase: NounPhrase, plural: bool) -> bool:
-        """Tell whether an English source has the term in the other number. Acronyms and names have no plural."""
+        """Tell whether an English source has the term in the other number."""
         listed, looks_plural = fold(self.hit.source.wording), self.grammar.plural.search(phrase.noun)
         if not phrase.is_as_listed:
             return plural and self._source_word == listed and self._follows_an_article and not listed.endswith("s")
-        if self.term.minds_case:
-            return False
-        return not looks_plural if plural else self._source_word == f"{listed}s"
+        is_wrong = not looks_plural if plural else self._source_word == f"{listed}s"
+        return is_wrong and not self.term.minds_case  # acronyms and names have no plural
 
     @property
     def _follows_an_article(self) -> bool:

@@ -86,7 +86,9 @@ class GenderFinder:
         ]
         # Most determiners leave some genders open, and say only which ones it is not.
         telling = [genders for genders in shown if len(genders) < len(grammar.genders)]
-        shares = (sum(at in genders for genders in telling) / max(len(telling), 1) for at in range(len(grammar.genders)))
+        shares = (
+            sum(at in genders for genders in telling) / max(len(telling), 1) for at in range(len(grammar.genders))
+        )
         return [_IN_MEMORY * share for share in shares]
 
     def _is_known_to(self, translator: Translator, grammar: Grammar) -> Work[bool]:

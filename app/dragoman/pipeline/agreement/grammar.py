@@ -45,6 +45,7 @@ class Grammar:
         self.relative, self.plural, self.cases, self.plural_in_s, self._unsure = (
             self._pattern(table.get(name, _NEVER)) for name in ("relative", "plural", "cases", "plural_in_s", "unsure")
         )
+        self.same_plural = self._pattern(table.get("same_plural", self.plural.pattern))
         self.between = self._pattern(rf"(?r)(?<![\w-])(?:{table.get('between', _NEVER)})$")
         self.bare = self._pattern(table.get("bare", ""))
         self.sure, self.likely = (list(map(self._pattern, table.get(name, ()))) for name in ("sure", "likely"))

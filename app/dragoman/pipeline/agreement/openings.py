@@ -16,7 +16,7 @@ _ENDING = regex.compile(r"(?<=..)e[mnrs]?$")
 
 
 @dataclass(frozen=True)
-class Opening:
+class PhraseOpening:
     """What stands before a noun and agrees with it."""
 
     grammar: Grammar
@@ -54,7 +54,7 @@ class Opening:
         return _ENDING.sub(row.endings[gender], word)
 
 
-def opening_of(before: str, grammar: Grammar, own: int = 0) -> Opening | None:
+def opening_of(before: str, grammar: Grammar, own: int = 0) -> PhraseOpening | None:
     """Find the opening at the end of the text before a noun. Its last `own` words are the term's own adjectives."""
     starts = [len(before)]
     while len(starts) <= _MOST_ADJECTIVES and (word := _LAST_WORD.search(before, 0, starts[-1])):
@@ -86,7 +86,7 @@ def openings_before(term: str, before: str, replaced: str, language: str) -> lis
     return [before]
 
 
-def _openings(before: str, start: int, words: Sequence[str], grammar: Grammar, own: int) -> Iterator[Opening]:
+def _openings(before: str, start: int, words: Sequence[str], grammar: Grammar, own: int) -> Iterator[PhraseOpening]:
     """Yield the readings in which these words, from `start` on, are the adjectives."""
     between = grammar.between.search(before, 0, start) if len(words) > own else None
     for end in (start, *([between.start()] if between else ())):
@@ -94,12 +94,12 @@ def _openings(before: str, start: int, words: Sequence[str], grammar: Grammar, o
             rows = _determiners(grammar)[written[0].strip().lower().replace("’", "'")]
             if fitting := _governing(rows, words, grammar, own):
                 at = written.start()
-                yield Opening(grammar, at, before[at:], fitting, tuple(words), before[end:start].strip())
+                yield PhraseOpening(grammar, at, before[at:], fitting, tuple(words), before[end:start].strip())
             return
     if words and grammar.bare.search(before, 0, start):
         fitting = _governing(_determiners(grammar).get("", ()), words, grammar, own)
         if fitting and all(_is_adjective(word, grammar) for word in words):
-            yield Opening(grammar, start, before[start:], fitting, tuple(words))
+            yield PhraseOpening(grammar, start, before[start:], fitting, tuple(words))
 
 
 def _governing(

@@ -11,7 +11,7 @@ from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
 from dragoman.glossary.word_classes import is_noun
 from dragoman.pipeline.agreement.grammar import Grammar
-from dragoman.pipeline.agreement.openings import Opening, opening_of
+from dragoman.pipeline.agreement.openings import PhraseOpening, opening_of
 from dragoman.text.frequencies import word_frequencies
 
 _SHORTEST_HEAD, _LONGEST_SIMPLE_WORD = 3, 8
@@ -22,7 +22,7 @@ _GOES_ON = regex.compile(r"[-‐‑/]| \p{Lu}(?!ie\b)")
 class NounPhrase(NamedTuple):
     """A term in a sentence, with the words before it that agree with it."""
 
-    opening: Opening
+    opening: PhraseOpening
     noun: str  # the term's main noun as it is written, with any compound that it ends
     listed: str  # the same as the glossary lists it
     end: int  # of the whole term
@@ -42,7 +42,7 @@ class NounPhrase(NamedTuple):
         if noun == listed or not inflection.has_dictionary or inflection.entry(self.noun) or inflection.entry(noun):
             return False
         # A term that is listed in the plural is shorter in the singular.
-        is_cut = listed.startswith(noun) and not listed.endswith(("s", "x")) and not self._is_listed_in_plural
+        is_cut = listed.startswith(noun) and not listed.endswith(("s", "x")) and not self.is_listed_in_plural
         return is_cut or (noun.startswith(listed) and self.is_another_word)
 
     @property
@@ -69,7 +69,7 @@ class NounPhrase(NamedTuple):
         return bool(self.opening.grammar.cases.fullmatch(fold(self.noun).removeprefix(fold(self.listed))))
 
     @property
-    def _is_listed_in_plural(self) -> bool:
+    def is_listed_in_plural(self) -> bool:
         grammar = self.opening.grammar
         head = last_of_compound(self.listed, grammar)
         return grammar.inflection.entry(head) not in (None, head)
