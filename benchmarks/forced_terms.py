@@ -2,7 +2,8 @@
 
 A term is forced if the plain draft lacks it. The sentences are seeded samples of the terms-* sets, of up to 25 words,
 and those of rare_terms.tsv, which a language model wrote. Each source is translated with a glossary of bare terms: no
-genders, no parts of speech and no memory. The method was tuned on the part "tuning", which is the sets' odd rows.
+genders, no parts of speech and no memory. The method was tuned on the written sentences that are marked so, on the
+sets' odd rows, and on a first sample of their even rows. The figures are of a second sample, and the other sentences.
 
 Grammar takes a reader, so the drafts are written to forced-terms.txt in the tests' cache folder. A term is wrong if
 its own form, or a word that agrees with it, is wrong, or if it stands where its part of speech cannot.
@@ -31,7 +32,9 @@ def sampled(language, part):
         if name.endswith(language):
             half = shared_rows(f"{name}.dev")[part == "tuning" :: 2]
             short = [row for row in half if row["terms"] and len(row["src"].split()) <= 25]
-            rows += random.Random(1).sample(short, count)
+            first = random.Random(1).sample(short, count)
+            rest = [row for row in short if row not in first]
+            rows += first if part == "tuning" else random.Random(2).sample(rest, count)
     return rows
 
 

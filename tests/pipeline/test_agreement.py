@@ -69,6 +69,9 @@ def fit(tmp_path):
             "Ein von Ihnen gelieferter Pumpenlaufrad.",
             "Ein von Ihnen geliefertes Pumpenlaufrad.",
         ),
+        ("de", "Wegerecht", "n", "Die 1990 gewährte Wegerechte bleibt.", "Das 1990 gewährte Wegerecht bleibt."),
+        ("de", "Tülle", "f", "Nur durch einen schwarzen Tülle.", "Nur durch eine schwarze Tülle."),
+        ("fr", "rondelle", "f", "Placez un rondelle plat sous le port.", "Placez une rondelle plate sous le port."),
         ("de", "Düse", "feminine", "Es liegt im Düse.", "Es liegt in der Düse."),
         ("de", "neue Düse", "f", "Es gibt einen neue Düse.", "Es gibt eine neue Düse."),
         ("de", "Düse", "f", "Pumpe mit neuem Düse", "Pumpe mit neuer Düse"),
@@ -90,6 +93,8 @@ def test_words_take_the_gender_that_the_entry_gives(fit, language, term, gender,
 def test_a_term_that_was_copied_as_listed_gets_its_plural(fit):
     fitted = fit("fr", "ajutage", "Nettoyez toutes les ajutage.", "m", source="Clean all parts.")
     assert fitted == ("Nettoyez tous les ajutages.", [])
+    fitted = fit("fr", "roue dentée d'arbre", "Voici les roue dentée d'arbre.", "f", source="Here are the parts.")
+    assert fitted == ("Voici les roues dentées d'arbre.", [])
 
 
 def test_english_gets_a_or_an(fit):
@@ -103,6 +108,7 @@ def test_english_gets_a_or_an(fit):
         ("de", "Laufrad", "n", "Der Laufrad-Durchmesser und die Laufradgröße.", SOURCE),
         ("de", "Laufrad", "n", "Prüfen Sie die Laufräder mit den Laufrädern.", "Check the parts."),
         ("de", "Laufrad", "n", "Das sehr große Laufrad und das zu ersetzende Laufrad.", SOURCE),
+        ("de", "Ritzel", "n", "Alte Ritzel brechen.", "Old parts break."),
         ("de", "Kosten", "", "Mit den Kosten.", SOURCE),
         ("de", "Düse", "f", "Der Druck der Düse, der steigt.", SOURCE),
         ("fr", "hublot", "m", "Ouvrez le hublot.", SOURCE),

@@ -28,6 +28,7 @@ _DRAFTED = 0.5
 _SURE = 1.0
 # A borrowed word has the gender that the client gives it, so little but the memory outweighs the draft.
 _SURE_OF_A_LOAN = 5.0
+_MAY_LACK_A_SINGULAR = regex.compile("(?<!ch)en$")
 _ENGLISH_ARTICLE = regex.compile(r"(?i)\b(?:the|an?) $")
 
 
@@ -91,8 +92,7 @@ class _TermUse:
             return _Fit(text)
         if phrase.is_misspelt:
             text, phrase = phrase.with_noun(phrase.listed, text)
-        if phrase.lacks_its_plural:
-            text, phrase = phrase.with_noun(f"{phrase.noun}s", text)
+        text, phrase = phrase.in_plural(text)
         if self._may_open_a_clause(text, phrase):
             return _Fit(text)
         plural = self._is_plural(phrase)
@@ -162,8 +162,8 @@ class _TermUse:
             return True
         # One form may be both, as Gleitlager is, and the source tells which. A noun such as Kosten has no singular.
         is_inflected = self._source_word != fold(self.hit.source.wording)
-        is_meant = is_inflected or self._source_word.endswith("s") or phrase.noun.endswith("n")
-        return is_meant and bool(self.grammar.same_plural.search(phrase.noun))
+        is_meant = is_inflected or self._source_word.endswith("s") or _MAY_LACK_A_SINGULAR.search(phrase.noun)
+        return bool(is_meant and self.grammar.same_plural.search(phrase.noun))
 
     def _is_in_wrong_number(self, phrase: NounPhrase, plural: bool) -> bool:
         """Tell whether an English source has the term in the other number."""

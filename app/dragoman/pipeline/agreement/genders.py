@@ -10,7 +10,7 @@ import regex
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.hits import TermHit
 from dragoman.pipeline.agreement.grammar import Grammar
-from dragoman.pipeline.agreement.phrases import last_of_compound, main_noun, phrases_of
+from dragoman.pipeline.agreement.phrases import is_dictionary_form, last_of_compound, main_noun, phrases_of
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.rounds import Work, together
 from dragoman.text.frequencies import word_frequencies
@@ -108,7 +108,7 @@ def _by_spelling(noun: str, grammar: Grammar) -> list[float]:
     for weight, patterns in ((_SURE_ENDING / (1 + is_common), grammar.sure), (_LIKELY_ENDING, grammar.likely)):
         for at, pattern in enumerate(patterns):
             weights[at] = max(weights[at], weight * bool(pattern.search(noun.lower())))
-    if grammar.genitives and entry(noun) == noun and not noun.endswith(("a", "i", "o", "y", "s", "e")):
+    if grammar.genitives and is_dictionary_form(noun, grammar) and not noun.endswith(("a", "i", "o", "y", "s")):
         has_genitive = any(entry(noun + ending) == noun for ending in grammar.genitives)
         weights[grammar.genders.index("f")] += -_GENITIVE if has_genitive else _GENITIVE
     return weights

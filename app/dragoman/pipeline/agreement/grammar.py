@@ -32,6 +32,7 @@ class Grammar:
         self.genders: list[str] = table["genders"].split()
         self.head_first: bool = table.get("head_first", False)
         self.capitals: bool = table.get("capitals", False)
+        self.links: list[str] = table.get("links", "").split()
         self.genitives: list[str] = table.get("genitives", "").split()
         self.models, self.frames, self.adjectives, self.pronouns, self._suffixes = (
             list(map(_forms, self._expanded(table.get(name, ()))))
@@ -64,19 +65,14 @@ class Grammar:
         return [changed.get(form, form), *(self.spellings(form) if self._unsure.match(word) else ())]
 
     def adjective_in(self, gender: int, word: str) -> str | None:
-        """Return an adjective or a participle of another gender in this one, if the dictionary has it."""
+        """Return what a word would be in this gender, if it may be an adjective or a participle of another."""
         for row, plural in product(self._suffixes, ("", "s")):
             for ending in (form + plural for form in row if form != row[gender] and word.endswith(form + plural)):
                 changed = word.removesuffix(ending) + row[gender] + plural
-                own, other = self._lemmas(word), self._lemmas(changed)
-                # Any word may have a bare ending, so then the two must be forms of one word: not port and porte.
-                if own and other and (all(row) or (len(word) > _LONGEST_SMALL_WORD and own & other)):
+                is_word = self.inflection.entry(word) and self.inflection.entry(changed)
+                if is_word and (all(row) or len(word) > _LONGEST_SMALL_WORD):
                     return changed
         return None
-
-    def _lemmas(self, word: str) -> set[str]:
-        lemma = self.inflection.entry(word)
-        return {lemma, self.inflection.entry(lemma) or lemma} if lemma else set()
 
     def _expanded(self, rows: Iterable[str]) -> Iterator[str]:
         for row in rows:

@@ -1,6 +1,7 @@
 """Where a term stands as the main noun of a phrase."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 import regex
@@ -37,8 +38,14 @@ class NounPhrase(NamedTuple):
 
     @property
     def is_misspelt(self) -> bool:
-        """Whether a model has bent the noun into no word, to suit the gender that it chose: "la trocarte"."""
+        """Whether a model has given the noun a form that it cannot have there: "la trocarte"."""
         noun, listed, inflection = fold(self.noun), fold(self.listed), self.opening.grammar.inflection
+        if (
+            noun.startswith(listed)
+            and self.is_another_word
+            and self.opening.grammar.plural.fullmatch(noun[len(listed) :])
+        ):
+            return True  # a plural after a singular's determiner
         if noun == listed or not inflection.has_dictionary or inflection.entry(self.noun) or inflection.entry(noun):
             return False
         # A term that is listed in the plural is shorter in the singular.
@@ -52,12 +59,19 @@ class NounPhrase(NamedTuple):
         is_plural = may_be_plural and self.opening.grammar.plural.search(self.noun)
         return not (self.is_as_listed or self._is_inflected or is_plural)
 
-    @property
-    def lacks_its_plural(self) -> bool:
-        """Whether it was copied as listed after a plural's determiner, and needs only an s: "les ajutage"."""
-        is_alone = self.end == self.noun_start + len(self.noun) and self.noun.islower()
-        is_needed = all(row.is_plural for row in self.opening.determiners)
-        return is_alone and is_needed and bool(self.opening.grammar.plural_in_s.search(self.noun))
+    def in_plural(self, text: str) -> tuple[str, Self]:
+        """Give the term its plural where it was copied as listed, and its words need only an s: "les ajutage"."""
+        grammar, start = self.opening.grammar, self.noun_start
+        if not self.is_as_listed or not all(row.is_plural for row in self.opening.determiners):
+            return text, self
+        written = text[start : self.end].split(" ")
+        words = list(takewhile(lambda word: regex.split("['’]", word)[0] not in grammar.links, written))
+        if not words or not all(
+            word.isalpha() and word.islower() and grammar.plural_in_s.search(word) for word in words
+        ):
+            return text, self
+        plural = " ".join([*(f"{word}s" for word in words), *written[len(words) :]])
+        return text[:start] + plural + text[self.end :], self._replace(noun=f"{self.noun}s", end=start + len(plural))
 
     def with_noun(self, noun: str, text: str) -> tuple[str, Self]:
         """Return the text and the phrase with the noun in another spelling."""
@@ -72,7 +86,7 @@ class NounPhrase(NamedTuple):
     def is_listed_in_plural(self) -> bool:
         grammar = self.opening.grammar
         head = last_of_compound(self.listed, grammar)
-        return grammar.inflection.entry(head) not in (None, head)
+        return grammar.inflection.entry(head) is not None and not is_dictionary_form(head, grammar)
 
 
 def main_noun(term: Term, grammar: Grammar) -> tuple[int, str]:
@@ -88,6 +102,11 @@ def main_noun(term: Term, grammar: Grammar) -> tuple[int, str]:
     else:
         at = len(words) - 1
     return at, words[at]
+
+
+def is_dictionary_form(noun: str, grammar: Grammar) -> bool:
+    """Tell whether a noun is a singular. The dictionary has one lemma for each form: Tüll for Tülle, but not Tüllen."""
+    return any(grammar.inflection.entry(noun + ending) == noun for ending in ("", "s", "n"))
 
 
 def last_of_compound(noun: str, grammar: Grammar) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import regex
 
 from dragoman.pipeline.agreement.grammar import Grammar
+from dragoman.pipeline.agreement.openings import opening_of
 from dragoman.pipeline.agreement.phrases import NounPhrase
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.rounds import Work, together
@@ -51,7 +52,7 @@ def later_words(
             written = max((form for form, _ in pronouns), key=len)
             if forms := {row[gender] for form, row in pronouns if form == written} - {written}:
                 yield LaterWord(at, at + len(written), sorted(forms))
-        elif word[0].islower() and (form := grammar.adjective_in(gender, word[0])):
+        elif word[0].islower() and (form := grammar.adjective_in(gender, word[0])) and not _is_noun(rest, at, grammar):
             yield LaterWord(at, word.end(), [form])
 
 
@@ -110,6 +111,10 @@ class GenderRewriter:
         requests = (replace(request, prefix=before + form + _matched(_NEXT_WORD, after)) for form in forms)
         scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
         return forms[max(range(len(forms)), key=lambda at: scores[at] + margins[at])]
+
+
+def _is_noun(text: str, start: int, grammar: Grammar) -> bool:
+    return opening_of(text[:start], grammar) is not None
 
 
 def _matched(pattern: regex.Pattern[str], text: str) -> str:
