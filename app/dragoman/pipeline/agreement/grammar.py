@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 import regex
 
 from dragoman.glossary.inflection import inflection_of
+from dragoman.text.frequencies import UNLISTED, word_frequencies
 from dragoman_models.languages import base_language
 
 Forms = tuple[str, ...]  # one for each gender
 _LONGEST_SMALL_WORD = 3
+_RAREST_FORM = 200
 _NEVER = "(?!)"
 
 
@@ -66,11 +68,14 @@ class Grammar:
 
     def adjective_in(self, gender: int, word: str) -> str | None:
         """Return what a word would be in this gender, if it may be an adjective or a participle of another."""
+        shares = word_frequencies(self.inflection.language)
         for row, plural in product(self._suffixes, ("", "s")):
             for ending in (form + plural for form in row if form != row[gender] and word.endswith(form + plural)):
                 changed = word.removesuffix(ending) + row[gender] + plural
                 is_word = self.inflection.entry(word) and self.inflection.entry(changed)
-                if is_word and (all(row) or len(word) > _LONGEST_SMALL_WORD):
+                # A common word whose other form is unheard of is no adjective: sous, and soues.
+                is_used = shares.get(changed, UNLISTED) * _RAREST_FORM > shares.get(word, 0)
+                if is_word and is_used and (all(row) or len(word) > _LONGEST_SMALL_WORD):
                     return changed
         return None
 
