@@ -93,7 +93,7 @@ def test_words_take_the_gender_that_the_entry_gives(fit, language, term, gender,
 def test_a_term_that_was_copied_as_listed_gets_its_plural(fit):
     fitted = fit("fr", "ajutage", "Nettoyez toutes les ajutage.", "m", source="Clean all parts.")
     assert fitted == ("Nettoyez tous les ajutages.", [])
-    fitted = fit("fr", "roue dentée d'arbre", "Voici les roue dentée d'arbre.", "f", source="Here are the parts.")
+    fitted = fit("fr", "roue dentée d'arbre", "Voici les roue dentées d'arbre.", "f", source="Here are the parts.")
     assert fitted == ("Voici les roues dentées d'arbre.", [])
 
 

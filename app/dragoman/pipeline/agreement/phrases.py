@@ -66,11 +66,10 @@ class NounPhrase(NamedTuple):
             return text, self
         written = text[start : self.end].split(" ")
         words = list(takewhile(lambda word: regex.split("['’]", word)[0] not in grammar.links, written))
-        if not words or not all(
-            word.isalpha() and word.islower() and grammar.plural_in_s.search(word) for word in words
-        ):
+        singulars = [word for word in words if not grammar.plural.search(word)]
+        if self.noun not in singulars or not all(_takes_an_s(word, grammar) for word in singulars):
             return text, self
-        plural = " ".join([*(f"{word}s" for word in words), *written[len(words) :]])
+        plural = " ".join([*(word + "s" * (word in singulars) for word in words), *written[len(words) :]])
         return text[:start] + plural + text[self.end :], self._replace(noun=f"{self.noun}s", end=start + len(plural))
 
     def with_noun(self, noun: str, text: str) -> tuple[str, Self]:
@@ -87,6 +86,10 @@ class NounPhrase(NamedTuple):
         grammar = self.opening.grammar
         head = last_of_compound(self.listed, grammar)
         return grammar.inflection.entry(head) is not None and not is_dictionary_form(head, grammar)
+
+
+def _takes_an_s(word: str, grammar: Grammar) -> bool:
+    return word.isalpha() and word.islower() and bool(grammar.plural_in_s.search(word))
 
 
 def main_noun(term: Term, grammar: Grammar) -> tuple[int, str]:
