@@ -59,7 +59,7 @@ def opening_of(before: str, grammar: Grammar, own: int = 0) -> PhraseOpening | N
     starts = [len(before)]
     while len(starts) <= _MOST_ADJECTIVES and (word := _LAST_WORD.search(before, 0, starts[-1])):
         starts.append(word.start())
-    found = []
+    found: list[PhraseOpening] = []
     for start in starts[own:]:
         words = before[start:].split()
         # A capital inside a sentence is that of a noun or a name.
