@@ -91,6 +91,24 @@ def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_draft
     assert {suggestion.origin for suggestion in me.panels.matches.values} == {Origin.MEMORY}
 
 
+def test_drafts_follow_a_correction_and_go_back_when_it_is_undone(me, t5_small):
+    ensure_encoder()
+    preferences.LIVE_DRAFTS.set(True)
+    sources = ["Each record has a key.", "Open the record for editing.", "Print the record for your files."]
+    work = me.open(sources, job=Job("en", "de", models=(T5_SMALL,)))
+    drafts = ["", "Öffnen Sie die Aufzeichnung zum Bearbeiten.", "Drucken Sie die Aufzeichnung für Ihre Akten."]
+    work.stand(drafts)
+    me.type("Jeder Datensatz hat einen Schlüssel.")
+    me.press("Ctrl+Return")
+    me.until(lambda: work.targets[2] == "Drucken Sie den Datensatz für Ihre Akten.")
+    # The draft in hand changes only if that is done at once. Otherwise it is offered.
+    me.until(
+        lambda: "Datensatz" in me.shown or any("Öffnen Sie den" in it.target.plain for it in me.panels.matches.values)
+    )
+    me.press("Ctrl+Z")
+    me.until(lambda: work.targets[1:] == drafts[1:])
+
+
 def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(me):
     me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "none"))
     me.open(["One."], job=Job("en", "de", models=(T5_SMALL,)))

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.memory.store import browse, read_entries
-from dragoman.pipeline.job import Job
+from dragoman.pipeline.job import Draft, Job
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.documents import list_documents
+from dragoman.projects.drafts import pretranslation
 from dragoman.projects.edits import editing
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.intake.adding import add_file
@@ -67,6 +69,13 @@ class Work:
         memory = attached_memories(self.library, self.project.id)[0]
         entries = read_entries(self.library, browse(self.library, memory.id))
         return sorted((str(entry.source), str(entry.target)) for entry in entries)
+
+    def stand(self, drafts):
+        """Give the first segments these drafts, as if a model had made them."""
+        made = [
+            (row, Draft(row.parse(text), Origin.NMT, "no match")) for row, text in zip(self.rows, drafts, strict=False)
+        ]
+        pretranslation._save(self.library, self.project, made, pretranslation.Drafted())
 
     def type(self, at, target):
         row = self.rows[at]

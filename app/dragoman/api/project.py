@@ -40,9 +40,14 @@ class ProjectHandle:
             return _results(context, segment_ids(context.library, project.id))
 
     def edit(self, segment_id: int, target: str, *, confirm: bool = False) -> SegmentResult:
-        """Set a segment's target, as a draft or confirmed, and return the segment as checked."""
+        """Set a segment's target, as a draft or confirmed, and return the segment as checked.
+
+        Untouched drafts follow the words that were changed in a confirmed one.
+        """
         with self._opened() as (context, project):
             segments.edit_segment(context, project, segment_id, target, confirm=confirm)
+            if confirm:
+                segments.follow_confirmations(context, project)
             return _results(context, [segment_id])[0]
 
     def confirm(self, ids: Sequence[int]) -> None:
@@ -50,6 +55,7 @@ class ProjectHandle:
         with self._opened() as (context, project):
             own = [segments.segment_of(context.library, project, each).id for each in ids]
             confirm_segments(context.library, project.id, own)
+            segments.follow_confirmations(context, project)
 
     def check(self) -> list[SegmentResult]:
         """Run every check, and return the segments that are left to look at, the gravest first."""

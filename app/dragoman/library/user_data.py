@@ -55,6 +55,7 @@ PASS_MARK = UserData("pass mark", 99.0)  # ten penalty points in a thousand word
 SAMPLE = UserData("sample", dict[str, float]())  # for each scorer: the risks of the sampled segments, by their ids
 PROJECT_FOLDER = UserData("project folders", "")
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
+FOLLOWED_STEP = UserData("followed step", 0)  # the id of the latest whose corrections all untouched drafts follow
 
 
 def check_profile_of(client: str) -> UserData[dict[str, str]]:

@@ -9,7 +9,7 @@ from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
-from dragoman.projects.drafts import fixing
+from dragoman.projects.drafts import fixing, renderings
 from dragoman.projects.edits import editing
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
@@ -48,6 +48,30 @@ def edit_segment(
         changed = editing.save_target(library, segment_id, text, joining=False)
     with checking.checker_of(library, project) as checker:
         checking.check_segments(library, project, [segment_id], checker=checker)
+    return changed
+
+
+def follow_confirmations(context: JobContext, project: Project) -> list[int]:
+    """Bring the untouched drafts in line with what was confirmed or taken back, and return those that changed.
+
+    No model is downloaded for this, and none is loaded unless a correction may concern a draft.
+    """
+    library, steps = context.library, renderings.new_steps(context.library, project)
+    changed: list[int] = []
+    if steps.sources:
+        from dragoman.projects.drafts.preparing import missing_models
+        from dragoman.projects.drafts.pretranslation import follow_translator, open_pipeline
+
+        try:
+            if missing_models(project.job):
+                return []
+            with open_pipeline(library, project, context.progress, context.notify) as pipeline:
+                ids = renderings.drafts_behind(library, project, pipeline, steps)
+                changed += follow_translator(library, project, pipeline, ids)
+        except DragomanError as error:
+            context.notify(Message("operations.drafts-not-following", cause=error))
+            return []
+    renderings.mark_followed(project, steps.latest)
     return changed
 
 

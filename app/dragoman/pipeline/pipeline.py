@@ -31,7 +31,9 @@ from dragoman.text.typography import typeset
 from dragoman_engines.contract import Priority, SentencePair
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
+from dragoman_models.catalogue import ENCODER
 from dragoman_models.closing import Closing
+from dragoman_models.installed import find_installed
 from dragoman_models.languages import base_language, language_name, same_language
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
     from dragoman.pipeline.references import SeveralMemories
+    from dragoman.pipeline.renderings.following import RenderingFollower
     from dragoman.quality.usage.checker import UsageChecker
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
@@ -131,6 +134,22 @@ class Pipeline(Closing):
 
         languages, terminology = self.job.languages, self.checker.terminology
         return UsageChecker(languages, self.models.aligner, self._memories, terminology, notify=self._notify)
+
+    @property
+    def unifies_terms(self) -> bool:
+        """Whether drafts take the memory's and each other's renderings. They always take the translator's."""
+        return self.job.preset is not Preset.FAST
+
+    @cached_property
+    def follower(self) -> "RenderingFollower | None":
+        """What gives a term one rendering in finished drafts. The encoder is never downloaded for this."""
+        from dragoman.quality.risk import knows_language
+
+        if not (self.job.uses_models and all(map(knows_language, self.job.languages)) and find_installed(ENCODER)):
+            return None
+        from dragoman.pipeline.renderings.following import RenderingFollower
+
+        return RenderingFollower(self.models, self.checker, self._judged)
 
     def close(self) -> None:
         self.models.close()

@@ -12,7 +12,7 @@ from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, docu
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.operations.segments import edit_segment, segment_of
+from dragoman.operations.segments import edit_segment, follow_confirmations, segment_of
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
@@ -103,6 +103,8 @@ def edit(
             notify(f"{finding.severity}: {finding.message}")
         if confirm and not segment.exception and (others := editing.differing_repeats(library, segment)):
             notify(f"It differs from {counted(len(others), 'repeat')}; --repeats all changes those too.")
+    if confirm:
+        _update_drafts(name)
 
 
 @app.command("confirm")
@@ -114,12 +116,14 @@ def confirm_(
 ) -> None:
     """Confirm segments as they stand: they enter the memory, and fill their repeats."""
     _apply(name, ids, every, partial(editing.confirm_segments, reviewed=reviewed))
+    _update_drafts(name)
 
 
 def _bulk_command(name: str, summary: str, action: Callable[[Library, int, Sequence[int]], Changed]) -> None:
     @app.command(name, help=summary)
     def command(name: Name, ids: Ids = None, every: All = False) -> None:
         _apply(name, ids, every, action)
+        _update_drafts(name)
 
 
 _bulk_command("unconfirm", "Make segments drafts again.", editing.unconfirm)
@@ -199,6 +203,7 @@ def undo(name: Name) -> None:
         label = steps.next_steps(library, project.id)[0]
         steps.undo(library, project.id)
     print(f"Undone: {label}")
+    _update_drafts(name)
 
 
 @app.command()
@@ -208,6 +213,7 @@ def redo(name: Name) -> None:
         label = steps.next_steps(library, project.id)[1]
         steps.redo(library, project.id)
     print(f"Redone: {label}")
+    _update_drafts(name)
 
 
 def _apply(
@@ -219,6 +225,13 @@ def _apply(
         chosen = [segment_of(library, project, each).id for each in ids] if ids else segment_ids(library, project.id)
         changed = action(library, project.id, chosen)
     print(f"{counted(len(changed.segments), 'segment')} changed")
+
+
+def _update_drafts(name: str) -> None:
+    with project_job(name) as (context, project):
+        changed = follow_confirmations(context, project)
+    if changed:
+        notify(f"{counted(len(changed), 'draft')} brought in line with what is confirmed.")
 
 
 def _show(library: Library, ids: Sequence[int], as_json: bool = False) -> None:

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.answers import Suggestion
+from dragoman.pipeline.job import Draft, Segment
+from dragoman.pipeline.renderings.translations import StandingDraft
+from dragoman.projects.drafts import renderings
 from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_terminology
@@ -45,12 +48,10 @@ class DraftingService:
             segments = to_draft(self._library, list(rows(self._library, [segment_id])))
             translated = translated_so_far(self._library, self._project.id)
             drafts = [draft for _, draft in self._pipeline.draft(segments, translated) if draft.origin.is_machine]
+            drafts = [self._corrected(segment, draft) for segment, draft in zip(segments, drafts, strict=False)]
         except DragomanError as error:
             return error.message
-        for draft in drafts:
-            if draft.target:
-                return Suggestion(draft.target, draft.origin, draft.match, (draft.reason,))
-        return None
+        return next(map(_suggestion, drafts), None)
 
     def outdated(self, confirmed: Sequence[int], terms: Sequence[str]) -> list[int]:
         """Return the drafts that these segments now match better, latest first, and those against these terms."""
@@ -71,3 +72,38 @@ class DraftingService:
 
         if ids and not self._lacks_models:
             redraft(self._library, self._project, self._pipeline, ids)
+
+    def behind(self) -> tuple[list[int], int]:
+        """Return the drafts that have yet to follow what was confirmed or taken back, and the latest step's id."""
+        steps = renderings.new_steps(self._library, self._project)
+        if steps.sources and not self._lacks_models:
+            return renderings.drafts_behind(self._library, self._project, self._pipeline, steps), steps.latest
+        return [], steps.latest
+
+    def follow(self, ids: Sequence[int]) -> None:
+        from dragoman.projects.drafts.pretranslation import follow_translator
+
+        follow_translator(self._library, self._project, self._pipeline, ids)
+
+    def follow_in_hand(self, segment_id: int, until: float) -> Suggestion | None:
+        """Have the current segment's draft follow, and return it if it changes. After `until`, it is not stored."""
+        from dragoman.projects.drafts.pretranslation import follow_translator
+
+        if not renderings.new_steps(self._library, self._project).sources or self._lacks_models:
+            return None
+        changed = follow_translator(self._library, self._project, self._pipeline, [segment_id], until)
+        return next(map(_suggestion, changed.values()), None)
+
+    def mark_followed(self, step_id: int) -> None:
+        renderings.mark_followed(self._project, step_id)
+
+    def _corrected(self, segment: Segment, draft: Draft) -> Draft:
+        """Return a new draft with the changes that the translator has made to others."""
+        confirmed = renderings.confirmed_translations(self._library, self._project).values()
+        if not (confirmed and (follower := self._pipeline.follower)):
+            return draft
+        return dict(follower.corrected([StandingDraft(segment, draft, draft.target)], confirmed)).get(0, draft)
+
+
+def _suggestion(draft: Draft) -> Suggestion | None:
+    return Suggestion(draft.target, draft.origin, draft.match, (draft.reason,)) if draft.target else None

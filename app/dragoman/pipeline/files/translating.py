@@ -18,7 +18,9 @@ from dragoman.pipeline.context.address import SAMPLE, TranslatedSoFar
 from dragoman.pipeline.files.checking import add_faults, check_segments
 from dragoman.pipeline.files.file_segments import FileSegment, open_segments, segments_of, translations_of
 from dragoman.pipeline.files.languages import job_languages
+from dragoman.pipeline.job import Segment
 from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.renderings.translations import PastTranslation, StandingDraft
 from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
@@ -84,9 +86,21 @@ def draft_segments(files: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -
     approved = (SentencePair(each.source.plain, each.target.plain) for each in translated if each.target)
     for index, draft in pipeline.draft([to_draft for _, to_draft in due], TranslatedSoFar(islice(approved, SAMPLE))):
         due[index][0].draft = draft
+    _unify_terms(due, [segment for segments in files for segment in segments], pipeline)
     if not pipeline.job.engine.is_trial:
         for segments in files:
             check_segments(segments, pipeline.verdicts, pipeline.usage_checker())
+
+
+def _unify_terms(due: Sequence[tuple[FileSegment, Segment]], job: Sequence[FileSegment], pipeline: Pipeline) -> None:
+    """Give each term one rendering in the machine's drafts. What the files had translated already counts first."""
+    drafted = [(own, segment, own.draft) for own, segment in due if own.draft and own.draft.origin.is_machine]
+    if drafted and (len(job) > 1 or pipeline.models.memories) and pipeline.unifies_terms and pipeline.follower:
+        texts = ((each.source.plain, each.target) for each in sorted(job, key=lambda each: each.is_open))
+        others = (PastTranslation(source, target.plain, target.plain) for source, target in texts if target)
+        standing = [StandingDraft(segment, draft, draft.target) for _, segment, draft in drafted]
+        for index, draft in pipeline.follower.unified(standing, others):
+            drafted[index][0].draft = draft
 
 
 def _prepared(request: FilesToTranslate, notify: Notify) -> Iterator[FileTranslation | DragomanError]:

@@ -1,5 +1,6 @@
 """Drafting a project's segments while the translator goes on working."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,11 +9,13 @@ from dataclasses import dataclass, field, replace
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import pack_message, update
+from dragoman.library.user_data import LAST_SEGMENT
 from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
 from dragoman.projects.checks.checking import clause_numbers, verdict_columns
 from dragoman.projects.checks.comparing import check_usage, compared_segments
+from dragoman.projects.drafts.renderings import corrected_drafts, unified_drafts
 from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
 from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
@@ -97,10 +100,12 @@ def pretranslate(
             for batch, size in batches:
                 progress(translating, done, total)
                 _draft(library, project, pipeline, batch, drafted, redo)
+                drafted.flagged += _replace(library, project, corrected_drafts(library, project, pipeline, batch))
                 done += size
+            due = [segment_id for batch, _ in batches for segment_id in batch]
+            drafted.flagged += _unify(library, project, pipeline, due, is_watched=first is not None)
             if drafted.origins.total() > drafted.origins[Origin.NONE] and (usage := pipeline.usage_checker()):
-                due = {segment_id for batch, _ in batches for segment_id in batch}
-                changed = check_usage(library, project, usage, compared_segments(library, project), due)
+                changed = check_usage(library, project, usage, compared_segments(library, project), set(due))
                 for row in rows(library, changed.segments):
                     drafted.flagged += {finding.check for finding in row.findings if is_flagging(finding)} == {"usage"}
     return drafted
@@ -119,7 +124,45 @@ def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequenc
     """Draft these again with a pipeline that stays open, unless a person has touched them by now."""
     drafted = Drafted()
     _draft(library, project, pipeline, [row.id for row in rows(library, ids) if not row.touched], drafted, redo=True)
+    unified = unified_drafts(library, project, pipeline, ids, with_each_other=False)
+    drafted.flagged += _replace(library, project, unified, is_first=True)
+    drafted.flagged += _replace(library, project, corrected_drafts(library, project, pipeline, ids))
     return drafted
+
+
+def follow_translator(
+    library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int], until: float = math.inf
+) -> dict[int, Draft]:
+    """Bring these untouched drafts in line with what is confirmed now, and return those that this changes.
+
+    One that is ready only after the time `until` is not stored, as somebody may be reading the draft by then.
+    """
+    changed = {}
+    for row, draft in corrected_drafts(library, project, pipeline, ids):
+        changed[row.id] = draft
+        if time.time() < until:
+            _replace(library, project, [(row, draft)])
+    return changed
+
+
+def _unify(library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int], *, is_watched: bool) -> int:
+    """Give each term one rendering, but leave a draft that the editor is on. Return how many more are flagged."""
+    unified = list(unified_drafts(library, project, pipeline, ids, with_each_other=True))
+    being_read = LAST_SEGMENT.get(project.uid) if is_watched and unified else None
+    unified = [(row, draft) for row, draft in unified if row.id != being_read]
+    flagged = _replace(library, project, unified, is_first=True)
+    changed = [row.id for row, _ in unified]
+    return flagged + _replace(library, project, corrected_drafts(library, project, pipeline, changed))
+
+
+def _replace(library: Library, project: Project, drafts: Iterable[tuple[Row, Draft]], *, is_first: bool = False) -> int:
+    """Store drafts in place of standing ones, and return how many more are flagged than before."""
+    flagged = 0
+    for row, draft in drafts:
+        counted = Drafted()
+        _save(library, project, [(row, draft)], counted, is_first)
+        flagged += counted.flagged - row.flagged * counted.origins.total()
+    return flagged
 
 
 def _is_open(row: Row, job: Job, redo: bool) -> bool:
@@ -173,7 +216,9 @@ def _draft(
         _save(library, project, unsaved, drafted)
 
 
-def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]], drafted: Drafted) -> None:
+def _save(
+    library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]], drafted: Drafted, is_first: bool = True
+) -> None:
     saved = []
     with library.transaction(background=True) as connection:
         revision, profile = revision_of(library, project.id) + 1, profile_of(library, project.id)
@@ -194,6 +239,8 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
             # The client's profile decides whether it is flagged, and so whether a context match is confirmed.
             shown = replace(draft, verdict=replace(draft.verdict, findings=profile.applied(draft.findings)))
             _store(library, row.id, shown, draft.target, revision, checked)
+            if is_first:
+                keep_first_draft(library, row.id, draft.target, shown)
             saved.append(row.id)
             drafted.origins[draft.origin] += 1
             drafted.flagged += shown.flagged
@@ -214,4 +261,3 @@ def _store(
         columns["status"] = Status.DRAFT
     columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
     update(library, "segments", segment_id, columns)
-    keep_first_draft(library, segment_id, target, draft)
