@@ -74,7 +74,7 @@ class LearningDialog(Dialog):
     def _describe(self) -> None:
         choice = self.memory.value if self.memory.count() else None
         self._learn.setEnabled(bool(choice and choice.model))
-        self._forget.setVisible(bool(choice and choice.learnt))
+        self._forget.setEnabled(bool(choice and choice.learnt))
         self.state.setText(_state_of(choice) if choice else "")
 
     def _start(self) -> None:
