@@ -27,8 +27,8 @@ TRAINING_WHEELS = f"{NAME}/wheels"  # where a kit puts them, in the models folde
 _CHECKSUMS = Path(__file__).with_suffix(".toml")
 _PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 _THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
-_BYTES, _BYTES_WITH_GPU = 130_000_000, 3_200_000_000
-_GROWTH = 4  # of the wheels, with what they unpack to
+_BYTES, _BYTES_WITH_GPU = 130_000_000, 3_800_000_000
+_GROWTH = 3  # of the wheels, with what they unpack to
 _WORDING = DownloadWording(
     "learning.finding-libraries", "learning.checking-libraries", "learning.download-failed", "learning.not-the-file"
 )

@@ -1,8 +1,9 @@
 """Which pairs are worth the time, and how often each is to be read."""
 
+import heapq
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from dragoman.memory.score import word_pattern
 
 MOST_READINGS = 8  # after these, a model only learns a pair by heart
 _RANKS_FOR_A_READING = 4  # a pair's next reading is worth the first of one this many times further down
+_RANKS_ALIKE = 50  # or the very first pairs would be read over and over before any other
 _JOB_WEIGHT = 10
 _DECAY = 0.6
 _ROUNDS = 60
@@ -46,13 +48,13 @@ def planned(
 
     The pairs come with the most useful first. `readings` has how often each has been read, by its entry's id.
     """
-    due = sorted(
-        ((rank + 50) * _RANKS_FOR_A_READING**reading, reading, rank)
-        for rank, pair in enumerate(pairs)
-        for reading in range(readings.get(pair.entry_id, 0), MOST_READINGS)
-    )
+
+    def due(reading: int) -> Iterator[tuple[int, int]]:
+        ranks = (rank for rank, pair in enumerate(pairs) if readings.get(pair.entry_id, 0) <= reading)
+        return (((rank + _RANKS_ALIKE) * _RANKS_FOR_A_READING**reading, rank) for rank in ranks)
+
     chosen: dict[int, int] = defaultdict(int)
-    for *_, rank in due:
+    for _, rank in heapq.merge(*map(due, range(MOST_READINGS))):
         if (characters := characters - pairs[rank].size) < 0:
             break
         chosen[rank] += 1
