@@ -101,10 +101,12 @@ def test_drafts_follow_a_correction_and_go_back_when_it_is_undone(me, t5_small):
     me.type("Jeder Datensatz hat einen Schlüssel.")
     me.press("Ctrl+Return")
     me.until(lambda: work.targets[2] == "Drucken Sie den Datensatz für Ihre Akten.")
-    # The draft in hand changes only if that is done at once. Otherwise it is offered.
+    # The draft in hand changes only if that is done at once. Otherwise it is offered, and follows once it is left.
     me.until(
         lambda: "Datensatz" in me.shown or any("Öffnen Sie den" in it.target.plain for it in me.panels.matches.values)
     )
+    me.press("Ctrl+Down")
+    me.until(lambda: "Datensatz" in work.targets[1])
     me.press("Ctrl+Z")
     me.until(lambda: work.targets[1:] == drafts[1:])
 

@@ -9,6 +9,7 @@ from dragoman.learning.pairs import PairReader
 from dragoman.memory import store
 from dragoman.memory.learnt import learnt_from, new_learnt
 from dragoman.memory.search import Memories
+from dragoman.operations.learning import learning_choices
 from dragoman.pipeline.job import Job, Policy
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.project import save_project
@@ -90,6 +91,26 @@ def test_it_goes_with_any_of_its_text(library, memory_id, start, t5_small, tmp_p
         purge(library, plan_client_purge(library, "Acme") if what == "client" else plan_project_purge(library, "first"))
     assert not learnt.folder.exists()
     assert unrelated.folder.exists()
+
+
+def test_it_can_be_forgotten_where_it_is_no_longer_used(library, memory_id, start, t5_small):
+    work = start("first", "Acme", Policy.NO_MACHINE)
+    as_if_learnt(library, memory_id, t5_small, base_checksum="another model's")
+    store.delete_entries(library, store.browse(library, memory_id))
+    for project in (work.project, None):
+        assert [(each.can_forget, each.is_worth_offering) for each in learning_choices(library, project)] == [
+            (True, False)
+        ]
+
+
+def test_it_goes_once_a_restore_has_taken_its_memory(library, memory_id, t5_small, dragoman, tmp_path):
+    dragoman("library", "backup")
+    kept = as_if_learnt(library, memory_id, t5_small)
+    later = as_if_learnt(library, add_pairs(tmp_path, name="later"), t5_small)
+    library.close()
+    dragoman("library", "restore", "--yes")
+    dragoman("tm", "import", "unrelated", tmp_path / "pairs.tsv")
+    assert (kept.folder.exists(), later.folder.exists()) == (True, False)
 
 
 def test_a_purge_during_learning_leaves_nothing(library, memory_id, start, t5_small):

@@ -163,3 +163,48 @@ def test_a_term_takes_the_rendering_of_most_drafts_unless_it_has_another_sense(s
         ((row, draft),) = renderings.unified_drafts(library, work.project, pipeline, work.ids, with_each_other=True)
     assert (row.id, draft.target.plain) == (work.ids[2], "Dieser Befehl benötigt kein Passwort.")
     assert draft.reason == "no match; “Befehl” for “command”, as elsewhere in the job"
+
+
+@pytest.mark.parametrize(
+    ("confirmed", "is_recast"),
+    [
+        ("Der Auftraggeber informiert den Auftragnehmer.", False),
+        ("Der Auftragnehmer ist vom Auftraggeber zu informieren.", True),
+        ("Der Verkäufer wird vom Auftraggeber informiert.", True),
+    ],
+)
+def test_a_recast_sentence_never_exchanges_the_parties(start, library, confirmed, is_recast):
+    drafts = {
+        "The buyer shall inform the seller.": "Der Käufer informiert den Verkäufer.",
+        "The buyer bears the costs.": "Der Käufer trägt die Kosten.",
+        "The seller delivers the goods.": "Der Verkäufer liefert die Ware.",
+    }
+    work = drafted(start, drafts)
+    work.confirm(0, confirmed)
+    with open_pipeline(library, work.project) as pipeline:
+        _, buyer, seller = catch_up(work, pipeline)
+    assert buyer.split()[1] in ("Käufer", "Auftraggeber")
+    assert seller.split()[1] in (("Verkäufer", "Auftragnehmer") if is_recast else ("Auftragnehmer",))
+
+
+def test_a_noun_beside_a_negation_is_followed_and_a_pronoun_after_it_is_flagged(start, library):
+    drafts = {
+        "Do not turn off your computer during the update.": "Schalten Sie Ihren Rechner während des Updates nicht aus.",
+        "Do not save the file in this folder.": "Speichern Sie die Datei nicht in diesem Ordner.",
+        "Restart your computer now.": "Starten Sie Ihren Rechner jetzt neu.",
+        "The file is damaged.": "Die Datei ist beschädigt.",
+        "It cannot be opened.": "Sie kann nicht geöffnet werden.",
+    }
+    work = drafted(start, drafts)
+    work.confirm(0, "Schalten Sie Ihren Computer nicht während des Updates aus.")
+    work.confirm(1, "Speichern Sie das Dokument nicht in diesem Ordner.")
+    with open_pipeline(library, work.project) as pipeline:
+        assert catch_up(work, pipeline)[2:4] == [
+            "Starten Sie Ihren Computer jetzt neu.",
+            "Das Dokument ist beschädigt.",
+        ]
+        assert "agreement.next" in [finding.code for finding in work.rows[3].findings]
+        assert work.rows[3].flagged
+        steps.undo(library, work.project.id)
+        catch_up(work, pipeline)
+        assert not work.rows[3].findings

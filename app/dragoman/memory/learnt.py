@@ -144,6 +144,18 @@ def learnt_from(
     return [each for each in found if not languages or _fits(each, languages)]
 
 
+def erase_orphans(library: Library) -> None:
+    """Erase the models of memories that a restore has taken away, which nobody could name any more."""
+    # Listed first, so that the model of a memory that is made meanwhile is not among them.
+    if found := list(filter(None, map(read_learnt, learnt_folder(library).glob("*/")))):
+        memories = library.connection.execute("SELECT uid, memory_id FROM origins WHERE memory_id IS NOT NULL")
+        keys = {key_of(*memory) for memory in memories}
+        for learnt in found:
+            if learnt.memory_key not in keys:
+                with suppress(DragomanError):  # it is tried again next time
+                    learnt.erase()
+
+
 def erase_folder(folder: Path) -> None:
     """Delete a learnt model. Its description goes first, so that whatever Windows holds on to is never used."""
     (folder / _DESCRIPTION).unlink(missing_ok=True)

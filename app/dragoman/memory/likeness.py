@@ -46,9 +46,10 @@ class Likeness(NamedTuple):
     def margin(self, source: str) -> float:
         """Return by how much a sentence is like the memory. It is below zero for one that is not."""
         weights = [self.weights.get(word, math.log(_GENERAL_SHARE)) for word in _words(source)]
-        return fmean(weights) - self.least if weights else 0
+        return fmean(weights) - self.least if weights else -math.inf
 
 
 def _words(plain: str) -> list[str]:
-    """Return the words, less those with digits, as stand-ins are."""
-    return [text for *_, text in find_words(plain.casefold()) if has_letters(text) and not any(map(str.isdigit, text))]
+    """Return the words, less lone letters and what has digits, as stand-ins do. A character of Chinese is a word."""
+    words = (word.text for word in find_words(plain.casefold()) if len(word.text) > 1 or word.text > "\u0e00")
+    return [word for word in words if has_letters(word) and not any(map(str.isdigit, word))]

@@ -36,7 +36,8 @@ class LearningChoice(NamedTuple):
     languages: tuple[str, str]
     entries: int
     model: str  # the installed one that would learn, if there is one
-    learnt: LearntModel | None
+    learnt: LearntModel | None  # by that model
+    can_forget: bool  # any model has learnt from the memory, in any direction
 
     @property
     def is_stopped(self) -> bool:
@@ -49,7 +50,7 @@ class LearningChoice(NamedTuple):
     @property
     def is_worth_offering(self) -> bool:
         least = _WORTH_TOPPING_UP if self.learnt else _WORTH_LEARNING
-        return bool(self.model) and (self.is_stopped or self.new_entries >= least)
+        return bool(self.model) and self.entries >= LEAST_PAIRS and (self.is_stopped or self.new_entries >= least)
 
 
 def learn(
@@ -109,21 +110,22 @@ def forget(context: JobContext, memory: str | int) -> None:
 
 
 def learning_choices(library: Library, project: Project | None = None) -> list[LearningChoice]:
-    """Return what is large enough to be learnt: of a project's memories in its languages, or else of all."""
-    if project and project.job.policy is Policy.NO_MACHINE:
-        return []
+    """Return what can be learnt or forgotten: of a project's memories in its languages, or else of all."""
     memories = attached_memories(library, project.id) if project else store.list_memories(library)
     choices = []
     for memory in memories:
-        for languages in [project.job.languages] if project else store.language_pairs(library, memory.id):
-            if (entries := _entries(library, memory.id, languages)) >= LEAST_PAIRS:
+        stored = [(each.source_language, each.target_language) for each in learnt_from(library, [memory.id])]
+        for languages in [project.job.languages] if project else store.language_pairs(library, memory.id) or stored:
+            if (entries := _entries(library, memory.id, languages)) >= LEAST_PAIRS or stored:
                 projects = [project] if project else _projects_reading(library, memory.id, languages)
                 route = [*filter(None, map(find_installed, _models_named_by(projects)))]
                 route = route or choice.installed_route(*languages)
                 model = route[0] if len(route) == 1 else None
                 learnt = _learnt_by(library, memory.id, languages, model) if model else None
                 choices.append(
-                    LearningChoice(memory.id, memory.name, languages, entries, model.id if model else "", learnt)
+                    LearningChoice(
+                        memory.id, memory.name, languages, entries, model.id if model else "", learnt, bool(stored)
+                    )
                 )
     return choices
 

@@ -5,6 +5,7 @@ import time
 from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library, release_space
 from dragoman.library.file import explaining_errors
+from dragoman.memory.learnt import erase_orphans
 from dragoman.projects.files import FileRole, delete_gradually
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -27,6 +28,7 @@ def maintain(library: Library, notify: Notify = no_notice) -> None:
     """Delete what undo no longer reaches, and back up if it is due. A failure is a notice, and stops no work."""
     try:
         _delete_unreachable_files(library)
+        erase_orphans(library)
         release_space(library)
     except DragomanError as error:
         notify(Message("projects.not-cleared-out", error=error))

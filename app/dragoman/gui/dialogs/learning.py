@@ -66,16 +66,17 @@ class LearningDialog(Dialog):
         self._describe()
         if not choices:
             self.state.setText(tr("Learning needs a memory of at least {count:,} entries.", count=LEAST_PAIRS))
-        if self._project and self._project.job.policy is Policy.NO_MACHINE:
-            self.state.setText(tr("This project allows no machine translation."))
-        elif self._wanted and best and best.memory_id != self._wanted:
+        if self._wanted and best and best.memory_id != self._wanted:
             self.banner.say(tr("That memory is too small: learning needs {count:,} entries", count=LEAST_PAIRS))
 
     def _describe(self) -> None:
         choice = self.memory.value if self.memory.count() else None
-        self._learn.setEnabled(bool(choice and choice.model))
-        self._forget.setEnabled(bool(choice and choice.learnt))
+        is_closed = bool(self._project and self._project.job.policy is Policy.NO_MACHINE)
+        self._learn.setEnabled(bool(choice and choice.model) and not is_closed)
+        self._forget.setEnabled(bool(choice and choice.can_forget))
         self.state.setText(_state_of(choice) if choice else "")
+        if is_closed:
+            self.state.setText(tr("This project allows no machine translation."))
 
     def _start(self) -> None:
         choice, window = self.memory.value, self._background.window
@@ -108,7 +109,7 @@ class LearningOffer(QWidget):
 
         self.setLayout(row(self._text, button(tr("Learn first…"), open_dialog), stretch=[1]))
         self.hide()
-        if not any(job.subject is learn for job in background.running):
+        if project.job.uses_models and not any(job.subject is learn for job in background.running):
             background.query(self, learning_choices, project).then(self._show)
 
     def _show(self, choices: list[LearningChoice]) -> None:

@@ -28,6 +28,7 @@ class LiveDrafts:
         self._terms: list[str] = []
         self._outdated: dict[int, None] = {}
         self._behind: set[int] = set()  # drafts that have yet to follow the translator's corrections
+        self._passed_over: set[int] = set()  # those of them that were being read at their turn
         self._step_asked = FOLLOWED_STEP.get(grid.session.project.uid)
         self._step_found: int | None = None  # which all drafts follow once those are done
         # No model is asked for a row that is only passed through, nor before the next row's matches have shown.
@@ -35,6 +36,7 @@ class LiveDrafts:
         self._refreshing = timer(grid, 400, self._refresh)
         self._noting_place = timer(grid, 250, self._note_place)
         grid.moved.connect(self.offer)
+        grid.moved.connect(self._catch_up_once_left)
         grid.session.layout_changed.connect(self.offer)  # the source may have been split or merged
         grid.current_edited.connect(self._offer_stored)
         grid.session.pretranslation_ended.connect(self.offer)
@@ -115,7 +117,7 @@ class LiveDrafts:
             self._confirmed, self._terms = [], []
         elif self._behind or self._outdated:
             self._refresh_nearest()
-        elif self._step_found is not None:
+        elif self._step_found is not None and not self._passed_over:
             query(grid, DraftingService.mark_followed, self._step_found).then(lambda _: None)
             self._step_found = None
 
@@ -131,10 +133,17 @@ class LiveDrafts:
         ids = [each for each in batch if not self._grid.is_current(each)]
         if current and current.id in self._behind.intersection(batch):
             self._follow_in_hand(current.id, 0)
+            self._passed_over.add(current.id)
         self._behind.difference_update(batch)
         self._outdated = {each: None for each in self._outdated if each not in batch}
         work = DraftingService.redraft if is_redrafted else DraftingService.follow
         self._service.query(self._grid, work, ids).then(lambda _: self._refresh())
+
+    def _catch_up_once_left(self) -> None:
+        if left := {each for each in self._passed_over if not self._grid.is_current(each)}:
+            self._passed_over -= left
+            self._behind |= left
+            self._refreshing.start()
 
     def _follow_in_hand(self, segment_id: int, until: float) -> None:
         query = self._service.query(self._grid, DraftingService.follow_in_hand, segment_id, until)

@@ -25,7 +25,9 @@ _LONGEST_TERM = 3  # words
 _COMMONEST_TERM = 3.5e-4  # as a share of general text; "time" and "number" are no terms
 _MOST_EXAMPLES = 6
 _COMPARED_FOR_SENSE = 2  # of those
-_ANOTHER_SENSE = 3.0  # a difference of log-odds
+# Differences of log-odds.
+_ANOTHER_SENSE, _PERHAPS_ANOTHER_SENSE = 3.0, 1.0
+_SURELY_UNMIXED = 6.0
 
 
 class _Rule(NamedTuple):
@@ -59,6 +61,7 @@ class RenderingChange(NamedTuple):
     written: WordRun
     witness: Witness
     examples: Sequence[RenderedUse]  # of the rendering, the weightiest first
+    may_change_sense: bool = False
 
 
 @dataclass
@@ -100,8 +103,10 @@ class RenderingChooser:
                 if not (written := (yield from self.pair(source, draft)).rendering(said)):
                     break
                 if examples := (yield from self._usual(witness, uses, RenderedUse(here, written))):
-                    stays = self._stays(written, examples[0], weightier)
-                    return RenderingChange(said, written, witness, () if stays else examples)
+                    if self._stays(written, examples[0], weightier):
+                        return RenderingChange(said, written, witness, ())
+                    gap = yield from self._gap_in_sense(RenderedUse(here, written), examples)
+                    return RenderingChange(said, written, witness, examples, gap > _PERHAPS_ANOTHER_SENSE)
             weightier += uses
         return None
 
@@ -171,7 +176,10 @@ class RenderingChooser:
                 examples := [each for each in examples if witness is Witness.MEMORY or self.may_show(each.use.past)]
             ):
                 continue
-            if (yield from self._has_another_sense(here, examples)):
+            if witness is Witness.PEOPLE:
+                mixed = yield from together(map(self._may_be_mixed_up, examples))
+                examples = [each for each, is_mixed in zip(examples, mixed, strict=True) if not is_mixed]
+            if not examples or (yield from self._gap_in_sense(here, examples)) > _ANOTHER_SENSE:
                 continue
             if witness is not Witness.PEOPLE or (yield from self._prevails(examples, ranked, weights, written)):
                 return examples
@@ -188,8 +196,8 @@ class RenderingChooser:
         """Tell whether a person's rendering outweighs the others that they have confirmed for the same sense."""
         usual = examples[0].words
         others = [each for found in ranked for each in found if not self.reader.has(each.use.past.target, usual.key)]
-        senses = yield from together(self._has_another_sense(each, examples) for each in others)
-        aside = {each.use.past for each, is_other in zip(others, senses, strict=True) if is_other}
+        gaps = yield from together(self._gap_in_sense(each, examples) for each in others)
+        aside = {each.use.past for each, gap in zip(others, gaps, strict=True) if gap > _ANOTHER_SENSE}
         weights = {past: weight for past, weight in weights.items() if past not in aside}
         if examples[0].use.past == next(iter(weights)) and self._took_place_of(examples[0], written):
             return True  # the latest word on the matter, and a plain one
@@ -246,20 +254,47 @@ class RenderingChooser:
         wanted = [*(before[-1:] or ["^"]), *reader.target_keys(written.text), *(after[:1] or ["$"])]
         return f" {' '.join(wanted)} " in f" ^ {' '.join(reader.target_keys(past.draft))} $ "
 
-    def _has_another_sense(self, other: RenderedUse, examples: Sequence[RenderedUse]) -> Work[bool]:
-        """Tell whether the model favours the other rendering far more in its own sentence than in the examples'.
+    def _may_be_mixed_up(self, example: RenderedUse) -> Work[bool]:
+        """Tell whether a person's words may stand for another noun of the source.
+
+        Words of like meaning are aligned by their places, and a sentence that was recast, as in the passive, has the
+        buyer where the seller was.
+        """
+        (past, said), usual = example
+        if not self.reader.is_noun(usual):
+            return False
+        final, drafted = yield from together(self.pair(past.source, text) for text in (past.target, past.draft or "."))
+        for noun in self.reader.phrases(past.source):
+            other = None if len(noun.words) > 1 or overlaps(noun, said) else final.rendering(noun)
+            if not other or not self.reader.is_noun(other):
+                continue
+            was = drafted.rendering(noun)
+            # The last word between the two is an article, which changes with its noun.
+            between = past.target[min(usual.end, other.end) : max(usual.start, other.start)].split()[:-1]
+            if (was and was.key == other.key) or f" {' '.join([*between, ''])}" in f" {past.draft} ":
+                continue
+            if not self.score:
+                return True
+            both = [self.score(one.text, each.text) for one in (said, noun) for each in (usual, other)]
+            own, crossed, crossed_too, own_too = yield from together(both)
+            if own + own_too - crossed - crossed_too < _SURELY_UNMIXED:
+                return True
+        return False
+
+    def _gap_in_sense(self, other: RenderedUse, examples: Sequence[RenderedUse]) -> Work[float]:
+        """Return how much more the model favours the other rendering in its own sentence than in the examples'.
 
         How well the model knows either word is the same in all of them, so a difference comes from their senses.
         """
         if not self.score:
-            return False
+            return 0
         # In their plain forms, or the model would be telling singular from plural.
         pair = other.words, examples[0].words
         texts = [each.words[0].entry.base if len(each.words) == 1 else each.text for each in pair]
         sources = (each.use.past.source for each in (other, *examples[:_COMPARED_FOR_SENSE]))
         scores = yield from together(self.score(source, text) for source in sources for text in texts)
         here, *there = (own - usual for own, usual in zip(scores[::2], scores[1::2], strict=True))
-        return here - max(there) > _ANOTHER_SENSE
+        return here - max(there)
 
 
 def _votes(examples: Sequence[RenderedUse], weights: _Weights) -> float:

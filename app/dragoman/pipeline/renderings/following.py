@@ -13,6 +13,7 @@ from dragoman.glossary.hits import TermHit
 from dragoman.pipeline import rounds
 from dragoman.pipeline.agreement.fitting import TermFitter
 from dragoman.pipeline.agreement.grammar import grammar_of
+from dragoman.pipeline.context.pronouns import refers_back
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.job import Draft, Segment
 from dragoman.pipeline.loaded_models import LoadedModels
@@ -26,7 +27,7 @@ from dragoman.pipeline.renderings.uses import FindUses, uses_in_job, uses_in_mem
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.routing import route_of
 from dragoman.quality.checker import Checker
-from dragoman.quality.findings import Finding
+from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.usage.precedents import Witness
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
@@ -42,6 +43,7 @@ _REASONS = {
     Witness.MEMORY: "pipeline.reason-rendering-memory",
     Witness.DRAFTS: "pipeline.reason-rendering-drafts",
 }
+_DOUBTS = ("agreement.doubtful", "agreement.next", "steering.sense")
 _AT_ONCE = 64
 _SCORES_KEPT = 1 << 15
 _TOKEN = regex.compile(r"\w+|.", regex.DOTALL)
@@ -134,11 +136,20 @@ class RenderingFollower:
                 reasons.insert(
                     0, Message(code, said=change.said.text, usual=made.form, example=change.examples[0].words.text)
                 )
-                target, notes = reworded, [*notes, *made.notes]
+                target, notes = reworded, [*notes, *made.notes, *self._doubts(segment, change)]
         if target == shown:
             return None
         changed = replace(draft, target=target, reason=with_renderings(draft.reason, reasons))
         return (yield from self._judge(segment, changed, tuple(notes)))
+
+    def _doubts(self, segment: Segment, change: RenderingChange) -> Iterator[Finding]:
+        """Yield what the translator must check after an exchange."""
+        usual, source_language = change.examples[0].words, self._models.job.source_language
+        if change.may_change_sense:
+            message = Message("steering.sense", said=change.said.text, usual=usual.text, written=change.written.text)
+            yield Finding.of(message, Severity.WARNING, about=usual.text)
+        if segment.after and refers_back(segment.after.plain, source_language) and self.reader.is_noun(usual):
+            yield Finding.of(Message("agreement.next", term=usual.text), Severity.WARNING, about=usual.text)
 
     def _faults(self, segment: Segment, target: Text) -> set[tuple[str, str]]:
         """Return a target's errors, and what the glossary has against it. A change may add to neither."""
@@ -181,7 +192,7 @@ def _own_notes(draft: Draft) -> list[Finding]:
     return [
         replace(each, target_span=None)
         for each in draft.findings
-        if each.from_drafting and not (each.code == "steering.grammar" and each.about.casefold()[:4] in followed)
+        if each.from_drafting and not (each.code in _DOUBTS and each.about.casefold()[:4] in followed)
     ]
 
 

@@ -69,12 +69,16 @@ class _WordLinks:
         is_sure = inside >= _SURELY_ALIGNED * (links[rows].sum() + links[:, columns].sum() - inside)
         is_compact = len(words) <= 2 * len(said.words) + 2 and not any(map(is_sign, words))
         is_alone = is_linked[rows].sum() == is_linked[:, columns].sum()
-        if is_sure and is_compact and is_alone and self._is_negated_alike(said, rows, columns):
-            return run_of(self._text, words, self._reader.target_key(words))
-        return None
+        if not (is_sure and is_compact and is_alone):
+            return None
+        found = run_of(self._text, words, self._reader.target_key(words))
+        return found if self._is_negated_alike(said, found, rows, columns) else None
 
-    def _is_negated_alike(self, said: WordRun, *places: slice) -> bool:
+    def _is_negated_alike(self, said: WordRun, found: WordRun, *places: slice) -> bool:
         """Tell whether no negation has gone into a word, or out of it. The "valid" of "not valid" is no "ungültig"."""
+        # A sentence's negation may stand anywhere, and one beside a noun is no part of it.
+        if len(found.words) == 1 and self._reader.is_noun(found) and len({*map(len, self._negations)}) == 1:
+            return True
         in_source, in_target = (
             any(words.start - _NEGATION_REACH <= at <= words.stop for at in negations)
             for words, negations in zip(places, self._negations, strict=True)
