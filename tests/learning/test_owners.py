@@ -108,7 +108,7 @@ def test_it_goes_once_a_restore_has_taken_its_memory(library, memory_id, t5_smal
     kept = as_if_learnt(library, memory_id, t5_small)
     later = as_if_learnt(library, add_pairs(tmp_path, name="later"), t5_small)
     library.close()
-    dragoman("library", "restore", "--yes")
+    dragoman("library", "restore")
     dragoman("tm", "import", "unrelated", tmp_path / "pairs.tsv")
     assert (kept.folder.exists(), later.folder.exists()) == (True, False)
 
