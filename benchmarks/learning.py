@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
@@ -81,7 +82,7 @@ class Installation:
 
 
 def measure(names=tuple(SETS), minutes=15, model=T5_SMALL, against=None, news=True) -> Iterator[Figure]:
-    gains = []
+    gains = defaultdict(list)  # medicine and law are one domain
     for name in names:
         with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as other_home:
             ours, rows = Installation(name, home), shared_rows(f"{SETS[name]}.dev")
@@ -95,11 +96,12 @@ def measure(names=tuple(SETS), minutes=15, model=T5_SMALL, against=None, news=Tr
             )
             yield Figure("  memory", peak, "GB", at_most=4)
             yield Figure(f"  gain on its own {report['held']} held-back sentences", report["after"] - report["before"])
-            gains.append(ours.chrf(rows, model) - before)
-            yield Figure("  gain on the job", gains[-1], "chrF", at_least=TARGETS.get(minutes, {}).get(name))
+            gains[SETS[name].partition("/")[0]].append(gain := ours.chrf(rows, model) - before)
+            yield Figure("  gain on the job", gain, "chrF", at_least=TARGETS.get(minutes, {}).get(name))
             if news:
                 yield Figure("  gain on news", ours.chrf(articles, model) - news_before, "chrF", at_least=-0.5)
-    yield Figure("Mean gain", fmean(gains), "chrF", at_least=5 if minutes == 15 else None)
+    mean = fmean(map(fmean, gains.values()))
+    yield Figure("Mean gain of the domains", mean, "chrF", at_least=5 if minutes == 15 else None)
 
 
 if __name__ == "__main__":

@@ -67,5 +67,5 @@ def test_a_gpu_that_fails_costs_a_notice(t5_small, monkeypatch):
         pytest.skip("this machine has a GPU")
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     notices = []
-    assert NmtRunner([t5_small], notices.append).device(t5_small.id) == "cpu"
+    assert NmtRunner([t5_small], notices.append).device(t5_small) == "cpu"
     assert notices[0].startswith("Translating on the CPU")

@@ -178,7 +178,7 @@ RUNNERS = """if True:
 
     (nmt,), (llm,), (encoder,) = map(installed_models, [ModelKind.NMT, ModelKind.LLM, ModelKind.ENCODER])
     RuntimeChecks(print).onnx(encoder.folder / "words.onnx")
-    answers = NmtRunner([nmt], print).translate(nmt.id, [Request("The house.", "en", "de")], 1.0)
+    answers = NmtRunner([nmt], print).translate(nmt, [Request("The house.", "en", "de")], 1.0)
     print(next(filter(None, answers))[0][1][0].text)
     model = llama.LlamaModel(llm.gguf)
     context, tokens = llama.LlamaContext(model, 512, 1, 1, on_gpu=False), [model.bos, *model.tokens("one two three")]

@@ -160,10 +160,11 @@ def test_decoding_follows_the_family_and_offers_no_gap(latin, monkeypatch):
 
     translator = SimpleNamespace(translate_batch=translate_batch, device="cpu", num_translators=1)
     monkeypatch.setattr(runner, "_load_on_gpu", lambda *given: translator)
-    nmt, request = NmtRunner([replace(latin._model, size=1)], print), Request("He sees", "en", "fr", prefix="Il ")
-    assert any(list(nmt.translate("local/tiny", [request], 1)))
+    model = replace(latin._model, size=1)
+    nmt, request = NmtRunner([model], print), Request("He sees", "en", "fr", prefix="Il ")
+    assert any(list(nmt.translate(model, [request], 1)))
     assert asked[0]["length_penalty"] == 1
-    assert [one.text for one in nmt.alternatives("local/tiny", request)] == ["Il voit ", "Il voit Île"]
+    assert [one.text for one in nmt.alternatives(model, request)] == ["Il voit ", "Il voit Île"]
 
 
 def test_the_vocabulary_counts_and_not_sentencepiece(tmp_path):

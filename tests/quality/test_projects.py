@@ -75,9 +75,9 @@ def test_a_new_pattern_is_held_against_finished_work(start, library, dragoman):
 class Drafter:
     """In place of the pipeline: risks rise evenly through the document."""
 
-    job = Job("en", "de")
+    job, unifies_terms = Job("en", "de"), False
 
-    def draft(self, segments):
+    def draft(self, segments, translated):
         for at in range(len(segments)):
             yield at, Draft(Text("eins zwei drei"), Origin.NMT, verdict=Verdict(risk=at / len(segments)))
 
