@@ -212,8 +212,8 @@ def take_back_review(me: Translator, folder: Path) -> None:
     path = folder / "manual.de.review.docx"
     review = docx.Document(str(path))
     targets = [row.cells[2].paragraphs[0] for row in review.tables[0].rows]
-    targets[43].text = "4 Betrieb"
-    targets[51].text = "Der Motor stoppt, wenn er zu heiß wird, und das rote Licht blinkt."
+    targets[43].text = "4 Bedienung"
+    targets[51].text = "Der Motor hält an, wenn er zu heiß wird, und die rote Leuchte blinkt."
     targets[78].text = "Senden Sie Ihre Fragen an service@example.com und bewahren Sie den Kaufbeleg auf."
     review.add_comment(targets[43].runs, text="As in the last manual.", author="Reviewer")
     review.save(str(path))

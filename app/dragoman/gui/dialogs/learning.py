@@ -22,7 +22,7 @@ from dragoman_models.training_libraries import download_size
 
 
 def _choices_and_download(library: Library, project: Project | None) -> tuple[list[LearningChoice], int]:
-    return learning_choices(library, project), download_size()
+    return learning_choices(library, project) or learning_choices(library), download_size()
 
 
 class LearningDialog(Dialog):
