@@ -8,6 +8,8 @@ from dragoman.learning.pairs import MemoryPair, source_key
 from dragoman.memory.search import Memories
 from dragoman.pipeline.drafts.adapting import sentence_pairs, worth_showing
 from dragoman.pipeline.drafts.attempts import Translator
+from dragoman.pipeline.job import Preset
+from dragoman.pipeline.pipeline import LEAST_SHOWN
 from dragoman.pipeline.sentences.capitals import is_all_caps
 from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.pipeline.sentences.pieces import needs_translating
@@ -15,7 +17,6 @@ from dragoman.pipeline.sentences.stand_ins import StandIns
 from dragoman.quality.checks import check
 from dragoman_engines.contract import Ability, Request, SentencePair
 
-_LEAST_MATCH = 40
 _LONGEST_WITH_MATCH = 330  # characters of both targets, beyond which they would not fit a batch's row
 
 
@@ -58,7 +59,7 @@ class Presenter:
         return None if stand_ins.lost(hidden.source, hidden.prefix) else Lesson(sentence, hidden, stand_ins)
 
     def _examples(self, pair: MemoryPair) -> list[SentencePair]:
-        matches = self.memories.search(pair.source, minimum=_LEAST_MATCH, limit=4)
+        matches = self.memories.search(pair.source, minimum=LEAST_SHOWN[Preset.BALANCED], limit=4)
         others = (self.showable.get(key) for match in matches if (key := source_key(match.source)) != pair.source_key)
         return [sentence for other in others if other for sentence in self._sound_sentences(other)]
 

@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
 _WINDOW = 3000
 # Weaker matches still help a model a little, but showing one doubles the work.
-_LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
+LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
 _LEAST_MATCH = 50
 # The codes of what is said about a match, by its label.
 _DOUBTS = {
@@ -165,7 +165,7 @@ class Pipeline(Closing):
         if not self._memories or self.job.engine.is_trial:
             return ()
         before, after = (side.plain if side else "" for side in (segment.before, segment.after))
-        least = _LEAST_SHOWN[self.job.preset] if self.job.uses_models else _LEAST_MATCH
+        least = LEAST_SHOWN[self.job.preset] if self.job.uses_models else _LEAST_MATCH
         found = self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=least)
         return [match for match in found if not match.entry.is_doubtful]
 
