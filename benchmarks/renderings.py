@@ -1,9 +1,7 @@
-"""Drafts that follow the translator's corrections, and one rendering for one term: t5-small, default settings.
+"""One rendering for one term: t5-small, default settings.
 
 Each job is whole documents of a dev set, in order, on which no rule was chosen. It is pre-translated as a project with
-an empty memory. A simulated translator then confirms each reference in turn, and the drafts below are kept up to date
-as the editor does it. Edits are the words and signs to insert, delete or replace in the draft that is found there.
-They are set against the edits that the same drafts need before they follow any correction.
+an empty memory.
 
 Terms that are rendered in several ways are counted by the report of inconsistent terms, which chooses its own terms and
 finds their translations in its own way, though with the same encoder. Those that the professional translation also
@@ -22,9 +20,9 @@ from unittest.mock import patch
 
 import regex
 import sacrebleu
-from rapidfuzz.distance import Levenshtein
 
 from benchmarks.figures import Figure, show
+from benchmarks.post_editing import as_xliff
 from benchmarks.usage import pairs_of, saved
 from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment
 from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
@@ -33,10 +31,7 @@ from dragoman.pipeline.job import Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.pipeline.renderings.translations import PastTranslation, StandingDraft
-from dragoman.projects.drafts import pretranslation, renderings
-from dragoman.projects.drafts.refreshing import drafts_with_better_match
-from dragoman.projects.history import first_draft
-from dragoman.projects.segments import row
+from dragoman.projects.drafts import pretranslation
 from dragoman.text.tagged import Text
 from tests.projects.jobs import Work
 from tests.support import CACHE, MODELS, T5_SMALL, shared_rows
@@ -60,22 +55,6 @@ def documents(name, start, end):
     rows = shared_rows(f"{name}.dev")[start:end]
     prose = (each for each in rows if len(each["src"].split()) <= LONGEST and "\n" not in each["src"].strip())
     return [(plain(each["src"]), plain(each["ref"])) for each in prose]
-
-
-def as_xliff(sources, language):
-    escaped = (source.replace("&", "&amp;").replace("<", "&lt;") for source in sources)
-    units = "".join(f'<trans-unit id="{at}"><source>{text}</source></trans-unit>' for at, text in enumerate(escaped))
-    file = f'<file original="a" datatype="plaintext" source-language="en" target-language="{language}">'
-    return (
-        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">{file}<body>{units}</body></file></xliff>'
-    )
-
-
-def edits(drafts, wanted):
-    def tokens(text):
-        return regex.findall(r"\w+|[^\w\s]", text.replace("’", "'"))
-
-    return sum(Levenshtein.distance(tokens(draft), tokens(each)) for draft, each in zip(drafts, wanted, strict=True))
 
 
 def chrf(drafts, wanted):
@@ -105,12 +84,12 @@ def write_changes(name, sources, before, after):
     (CACHE / f"renderings-{name}.txt").write_text("\n".join(changes), encoding="utf-8")
 
 
-def simulated(name, library, folder):
+def pretranslated(name, library, folder):
     language = JOBS[name][0][-2:]
     sources, wanted = map(list, zip(*documents(*JOBS[name]), strict=True))
     job = Job("en", language, models=(T5_SMALL,))
     work = Work.start(library, folder, as_xliff(sources, language), name=name, file="a.xlf", job=job, client=name)
-    project, ids, unify, before, times = work.project, work.ids, pretranslation.unified_drafts, [], []
+    project, unify, before, times = work.project, pretranslation.unified_drafts, [], []
 
     def watched(*arguments, **options):
         before.extend(work.targets)
@@ -125,31 +104,6 @@ def simulated(name, library, folder):
     yield from unifying(
         name, language, sources, wanted, before, work.targets, added / (time.perf_counter() - started - added)
     )
-
-    outdated, behind, unaided, found, seconds = set(), set(), [], [], []
-    with pretranslation.open_pipeline(library, project) as pipeline:
-        for at, segment_id in enumerate(ids):
-            # Only the draft in hand is brought up to date, as the editor's earlier work on it leaves no trace.
-            if segment_id in outdated:
-                pretranslation.redraft(library, project, pipeline, [segment_id])
-            elif segment_id in behind:
-                started = time.perf_counter()
-                pretranslation.follow_translator(library, project, pipeline, [segment_id])
-                seconds.append(time.perf_counter() - started)
-            segment, first = row(library, segment_id), first_draft(library, segment_id)
-            found.append(segment.target.plain)
-            unaided.append(first.target.plain if first and segment.origin.is_machine else found[-1])
-            work.confirm(at, wanted[at])
-            outdated |= set(drafts_with_better_match(library, project, row(library, segment_id))) - {*ids[at : at + 2]}
-            steps = renderings.new_steps(library, project)
-            behind |= set(renderings.drafts_behind(library, project, pipeline, steps))
-            renderings.mark_followed(project, steps.latest)
-    words, fewer = sum(len(source.split()) for source in sources), 1 - edits(found, wanted) / edits(unaided, wanted)
-    yield Figure(f"{name}: edits in {len(ids)} segments of {words:,} words", edits(found, wanted))
-    yield Figure("  fewer than without following", 100 * fewer, "%", at_least=10)
-    yield Figure("  chrF gained", chrf(found, wanted) - chrf(unaided, wanted))
-    yield Figure("  median time for a draft to follow", sorted(seconds)[len(seconds) // 2], "s")
-    write_changes(f"followed-{name}", sources, unaided, found)
 
 
 def with_memory(name, count):
@@ -175,7 +129,7 @@ def measure(*names) -> Iterator[Figure]:
         os.environ |= {"DRAGOMAN_HOME": folder, "DRAGOMAN_MODELS": str(MODELS)}
         with Library() as library:
             for name in names or (*JOBS, "memory"):
-                yield from simulated(name, library, Path(folder)) if name in JOBS else with_memory(*WITH_MEMORY)
+                yield from pretranslated(name, library, Path(folder)) if name in JOBS else with_memory(*WITH_MEMORY)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from dragoman.projects.drafts import fixing, renderings
 from dragoman.projects.edits import editing
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
-from dragoman.projects.segments import Row, row, rows
+from dragoman.projects.segments import Row, neighbour, row, rows
 from dragoman.quality.checks import most_worth_fixing
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -57,22 +57,32 @@ def follow_confirmations(context: JobContext, project: Project) -> list[int]:
     No model is downloaded for this, and none is loaded unless a correction may concern a draft.
     """
     library, steps = context.library, renderings.new_steps(context.library, project)
-    changed: list[int] = []
+    changed = set[int]()
     if steps.sources:
         from dragoman.projects.drafts.preparing import missing_models
-        from dragoman.projects.drafts.pretranslation import follow_translator, open_pipeline
+        from dragoman.projects.drafts.pretranslation import follow_translator, open_pipeline, redraft
+        from dragoman.projects.drafts.upcoming import draft_upcoming
 
         try:
             if missing_models(project.job):
                 return []
             with open_pipeline(library, project, context.progress, context.notify) as pipeline:
+                if withdrawn := renderings.drafts_after_withdrawn(library, project, steps):
+                    redraft(library, project, pipeline, withdrawn)
+                    changed |= set(withdrawn)
+                latest = max(
+                    rows(library, list(steps.sources)), key=lambda each: (each.revision, each.id), default=None
+                )
+                upcoming = neighbour(library, latest, after=True) if latest and latest.is_finished else None
+                if upcoming and draft_upcoming(library, project, pipeline, upcoming.id):
+                    changed.add(upcoming.id)
                 ids = renderings.drafts_behind(library, project, pipeline, steps)
-                changed += follow_translator(library, project, pipeline, ids)
+                changed |= follow_translator(library, project, pipeline, ids).keys()
         except DragomanError as error:
             context.notify(Message("operations.drafts-not-following", cause=error))
             return []
     renderings.mark_followed(project, steps.latest)
-    return changed
+    return sorted(changed)
 
 
 def propose_fixes(

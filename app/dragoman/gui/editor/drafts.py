@@ -12,7 +12,7 @@ from dragoman.gui.widgets import timer
 from dragoman.library import preferences
 from dragoman.library.user_data import FOLLOWED_STEP, LAST_SEGMENT
 from dragoman.operations.editor.answers import Suggestion
-from dragoman.operations.editor.drafting import DraftingService
+from dragoman.operations.editor.drafting import DraftingService, DraftsBehind
 from dragoman.pipeline.job import Policy
 from dragoman.projects.history import first_draft
 from dragoman.projects.steps import latest_step
@@ -27,6 +27,7 @@ class LiveDrafts:
         self._confirmed: list[int] = []
         self._terms: list[str] = []
         self._outdated: dict[int, None] = {}
+        self._wants_upcoming = False  # the draft after the current one has not seen the latest confirmation
         self._behind: set[int] = set()  # drafts that have yet to follow the translator's corrections
         self._passed_over: set[int] = set()  # those of them that were being read at their turn
         self._step_asked = FOLLOWED_STEP.get(grid.session.project.uid)
@@ -61,7 +62,7 @@ class LiveDrafts:
 
     def after_confirming(self, segment_id: int) -> None:
         self._confirmed.append(segment_id)
-        row = self._grid.current
+        self._wants_upcoming, row = True, self._grid.current
         if (
             row
             and not row.touched
@@ -69,7 +70,7 @@ class LiveDrafts:
             and self._is_wanted
             and not self._session.is_pretranslating
         ):
-            self._follow_in_hand(row.id, time.time() + _SECONDS_UNREAD)
+            self._follow_in_hand(row.id, time.time() + _SECONDS_UNREAD, segment_id)
         self._refreshing.start()
 
     def after_adding(self, term: str) -> None:
@@ -112,6 +113,8 @@ class LiveDrafts:
         elif (step_id := latest_step(session.library, session.project.id) or 0) != self._step_asked:
             self._step_asked = step_id
             query(grid, DraftingService.behind).then(self._note_behind)
+        elif self._wants_upcoming:
+            self._draft_upcoming()
         elif self._confirmed or self._terms:
             query(grid, DraftingService.outdated, self._confirmed, self._terms).then(self._go_on)
             self._confirmed, self._terms = [], []
@@ -120,6 +123,15 @@ class LiveDrafts:
         elif self._step_found is not None and not self._passed_over:
             query(grid, DraftingService.mark_followed, self._step_found).then(lambda _: None)
             self._step_found = None
+
+    def _draft_upcoming(self) -> None:
+        self._wants_upcoming, shown, current = False, self._grid.segments.shown, self._grid.current
+        after = shown.places.get(current.id, -1) + 1 if current else 0
+        if 0 < after < len(shown.ids):
+            query = self._service.query(self._grid, DraftingService.draft_upcoming, shown.ids[after])
+            query.then(lambda _: self._refresh())
+        else:
+            self._refresh()
 
     def _refresh_nearest(self) -> None:
         """Bring up to date the drafts that the translator will come to first."""
@@ -145,8 +157,8 @@ class LiveDrafts:
             self._behind |= left
             self._refreshing.start()
 
-    def _follow_in_hand(self, segment_id: int, until: float) -> None:
-        query = self._service.query(self._grid, DraftingService.follow_in_hand, segment_id, until)
+    def _follow_in_hand(self, segment_id: int, until: float, confirmed_id: int | None = None) -> None:
+        query = self._service.query(self._grid, DraftingService.follow_in_hand, segment_id, until, confirmed_id)
         query.then(partial(self._show_followed, segment_id))
 
     def _show_followed(self, segment_id: int, draft: Suggestion | None) -> None:
@@ -158,10 +170,10 @@ class LiveDrafts:
                 self._matches.show_draft(draft)
                 self._session.hint(tr("The draft among the matches follows what you confirmed"))
 
-    def _note_behind(self, found: tuple[list[int], int]) -> None:
-        self._behind.update(found[0])
-        self._step_found = found[1]
-        self._refresh()
+    def _note_behind(self, found: DraftsBehind) -> None:
+        self._behind.update(found.to_follow)
+        self._step_found = found.latest_step
+        self._go_on(found.to_redraft)
 
     def _go_on(self, outdated: list[int]) -> None:
         self._outdated = dict.fromkeys(outdated) | self._outdated

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.answers import Suggestion
@@ -19,6 +19,14 @@ from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.pipeline.pipeline import Pipeline
+
+
+class DraftsBehind(NamedTuple):
+    """The drafts that the translator's latest steps have put out of date."""
+
+    to_follow: list[int]
+    to_redraft: list[int]
+    latest_step: int
 
 
 class DraftingService:
@@ -73,23 +81,38 @@ class DraftingService:
         if ids and not self._lacks_models:
             redraft(self._library, self._project, self._pipeline, ids)
 
-    def behind(self) -> tuple[list[int], int]:
-        """Return the drafts that have yet to follow what was confirmed or taken back, and the latest step's id."""
-        steps = renderings.new_steps(self._library, self._project)
-        if steps.sources and not self._lacks_models:
-            return renderings.drafts_behind(self._library, self._project, self._pipeline, steps), steps.latest
-        return [], steps.latest
+    def behind(self) -> DraftsBehind:
+        """Return the drafts that have yet to follow what was confirmed or taken back."""
+        library, project = self._library, self._project
+        steps = renderings.new_steps(library, project)
+        if not steps.sources or self._lacks_models:
+            return DraftsBehind([], [], steps.latest)
+        to_follow = renderings.drafts_behind(library, project, self._pipeline, steps)
+        return DraftsBehind(to_follow, renderings.drafts_after_withdrawn(library, project, steps), steps.latest)
+
+    def draft_upcoming(self, segment_id: int) -> None:
+        from dragoman.projects.drafts.upcoming import draft_upcoming
+
+        if not self._lacks_models:
+            draft_upcoming(self._library, self._project, self._pipeline, segment_id)
 
     def follow(self, ids: Sequence[int]) -> None:
         from dragoman.projects.drafts.pretranslation import follow_translator
 
         follow_translator(self._library, self._project, self._pipeline, ids)
 
-    def follow_in_hand(self, segment_id: int, until: float) -> Suggestion | None:
+    def follow_in_hand(self, segment_id: int, until: float, confirmed_id: int | None) -> Suggestion | None:
         """Have the current segment's draft follow, and return it if it changes. After `until`, it is not stored."""
         from dragoman.projects.drafts.pretranslation import follow_translator
+        from dragoman.projects.drafts.upcoming import draft_upcoming, leans_on
 
-        if not renderings.new_steps(self._library, self._project).sources or self._lacks_models:
+        if self._lacks_models:
+            return None
+        pair = list(rows(self._library, [segment_id, confirmed_id] if confirmed_id else []))
+        is_due = len(pair) == 2 and leans_on(self._project, *pair)
+        if is_due and (draft := draft_upcoming(self._library, self._project, self._pipeline, segment_id, until)):
+            return _suggestion(draft)
+        if not renderings.new_steps(self._library, self._project).sources:
             return None
         changed = follow_translator(self._library, self._project, self._pipeline, [segment_id], until)
         return next(map(_suggestion, changed.values()), None)

@@ -3,7 +3,7 @@
 They lend it the client's terms and style. Unlike a match, nothing of them is kept but by the model's own choice.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -153,6 +153,12 @@ def _copies(source: str, draft: str, example: SentencePair) -> bool:
 
 def _is_negated(plain: str) -> bool:
     return any(NEGATION.fullmatch(word.text) for word in find_words(plain))
+
+
+def most_shared(plain: str, others: Iterable[str]) -> float:
+    """Return the greatest share of a text's longer words that one of many others has too, roughly but quickly."""
+    stems = _stems(plain)
+    return max((sum(map(other.lower().__contains__, stems)) for other in others), default=0) / (len(stems) or 1)
 
 
 def _shared(plain: str, other: str) -> float:

@@ -7,6 +7,7 @@ from dragoman.pipeline.job import joined_reasons
 from dragoman_messages.message import Message, verbatim
 
 FOLLOWS_TRANSLATOR = "pipeline.reason-rendering-people"
+AFTER_CONFIRMED = "pipeline.reason-after-confirmed"
 
 
 class Followed(NamedTuple):
@@ -27,9 +28,16 @@ def with_renderings(reason: str, renderings: Iterable[Message]) -> Message:
     return parts[0] if len(parts) == 1 else joined_reasons(*parts)
 
 
+def codes_in(reason: str) -> set[str]:
+    """Return the code of each thing that a reason says."""
+    return {part.code for part in _parts(reason)}
+
+
 def _parts(reason: str) -> list[Message]:
     message = verbatim(reason)
-    return list(map(verbatim, message.values["reasons"])) if message.code == "pipeline.reasons" else [message]
+    if message.code != "pipeline.reasons":
+        return [message]
+    return [part for each in message.values["reasons"] for part in _parts(each)]
 
 
 def _follows(part: Message) -> bool:

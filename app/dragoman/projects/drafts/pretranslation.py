@@ -100,7 +100,7 @@ def pretranslate(
             for batch, size in batches:
                 progress(translating, done, total)
                 _draft(library, project, pipeline, batch, drafted, redo)
-                drafted.flagged += _replace(library, project, corrected_drafts(library, project, pipeline, batch))
+                drafted.flagged += replace_drafts(library, project, corrected_drafts(library, project, pipeline, batch))
                 done += size
             due = [segment_id for batch, _ in batches for segment_id in batch]
             drafted.flagged += _unify(library, project, pipeline, due, is_watched=first is not None)
@@ -125,8 +125,8 @@ def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequenc
     drafted = Drafted()
     _draft(library, project, pipeline, [row.id for row in rows(library, ids) if not row.touched], drafted, redo=True)
     unified = unified_drafts(library, project, pipeline, ids, with_each_other=False)
-    drafted.flagged += _replace(library, project, unified, is_first=True)
-    drafted.flagged += _replace(library, project, corrected_drafts(library, project, pipeline, ids))
+    drafted.flagged += replace_drafts(library, project, unified, is_first=True)
+    drafted.flagged += replace_drafts(library, project, corrected_drafts(library, project, pipeline, ids))
     return drafted
 
 
@@ -141,7 +141,7 @@ def follow_translator(
     for row, draft in corrected_drafts(library, project, pipeline, ids):
         changed[row.id] = draft
         if time.time() < until:
-            _replace(library, project, [(row, draft)])
+            replace_drafts(library, project, [(row, draft)])
     return changed
 
 
@@ -150,12 +150,14 @@ def _unify(library: Library, project: Project, pipeline: Pipeline, ids: Sequence
     unified = list(unified_drafts(library, project, pipeline, ids, with_each_other=True))
     being_read = LAST_SEGMENT.get(project.uid) if is_watched and unified else None
     unified = [(row, draft) for row, draft in unified if row.id != being_read]
-    flagged = _replace(library, project, unified, is_first=True)
+    flagged = replace_drafts(library, project, unified, is_first=True)
     changed = [row.id for row, _ in unified]
-    return flagged + _replace(library, project, corrected_drafts(library, project, pipeline, changed))
+    return flagged + replace_drafts(library, project, corrected_drafts(library, project, pipeline, changed))
 
 
-def _replace(library: Library, project: Project, drafts: Iterable[tuple[Row, Draft]], *, is_first: bool = False) -> int:
+def replace_drafts(
+    library: Library, project: Project, drafts: Iterable[tuple[Row, Draft]], *, is_first: bool = False
+) -> int:
     """Store drafts in place of standing ones, and return how many more are flagged than before."""
     flagged = 0
     for row, draft in drafts:

@@ -1,7 +1,7 @@
 """Keeping a project's untouched drafts in line with the translator's corrections, the memory and each other.
 
-A segment's stored first draft stays as it was before it followed the translator. Its target is made anew from that and
-from what is confirmed now, so nothing else is stored, and a confirmation that is taken back leaves no trace.
+A segment's stored first draft stays as it was before it followed the translator's words. Its target is made anew from
+that and from what is confirmed now, so nothing else is stored, and a confirmation that is taken back leaves no trace.
 """
 
 import json
@@ -14,7 +14,7 @@ from dragoman.library.database import Library
 from dragoman.library.rows import unpack_message
 from dragoman.library.user_data import FOLLOWED_STEP
 from dragoman.pipeline.job import Draft
-from dragoman.pipeline.renderings.reasons import FOLLOWS_TRANSLATOR, followed_in
+from dragoman.pipeline.renderings.reasons import AFTER_CONFIRMED, FOLLOWS_TRANSLATOR, followed_in
 from dragoman.pipeline.renderings.translations import PastTranslation, StandingDraft
 from dragoman.projects.history import first_draft
 from dragoman.projects.offers import read_offers
@@ -29,6 +29,7 @@ _MOST_CONFIRMED = 5000  # the latest
 _ENGINES = (Origin.REPAIR, Origin.NMT, Origin.LLM)
 _UNTOUCHED = f"NOT touched AND status = 'draft' AND origin IN {tuple(map(str, _ENGINES))}"
 _FOLLOWING = f"instr(reason, '{FOLLOWS_TRANSLATOR}')"
+_REDRAFTED = f"NOT touched AND status = 'draft' AND instr(reason, '{AFTER_CONFIRMED}')"
 
 
 class NewSteps(NamedTuple):
@@ -65,11 +66,12 @@ def new_steps(library: Library, project: Project) -> NewSteps:
     followed = FOLLOWED_STEP.get(project.uid)
     with library.snapshot():
         latest = latest_step(library, project.id) or 0
-        if not (project.job.uses_models and _drafts(library, project, "1", "1 LIMIT 1")):
+        redrafted = _redrafted(library, project)
+        if not (project.job.uses_models and (redrafted or _drafts(library, project, "1", "1 LIMIT 1"))):
             return NewSteps(latest, {})
         confirmed = confirmed_translations(library, project).values()
         following = _drafts(library, project, "s.id, source, reason", _FOLLOWING)
-        if not (following or any(past.target != past.draft for past in confirmed)):
+        if not (following or redrafted or any(past.target != past.draft for past in confirmed)):
             return NewSteps(latest, {})
         sources = dict(library.connection.execute(query, (project.id, followed)))
     # A step that was undone is deleted at the next edit, which may come before the drafts have caught up.
@@ -117,6 +119,12 @@ def drafts_behind(library: Library, project: Project, pipeline: "Pipeline", step
     return [segment_id for segment_id, *texts in drafts if is_behind(*texts)]
 
 
+def drafts_after_withdrawn(library: Library, project: Project, steps: NewSteps) -> list[int]:
+    """Return the drafts that were made after confirmed segments, if the steps have taken one of those back."""
+    redrafted = _redrafted(library, project)
+    return redrafted if redrafted and steps.sources.keys() - confirmed_translations(library, project).keys() else []
+
+
 def corrected_drafts(
     library: Library, project: Project, pipeline: "Pipeline", ids: Sequence[int]
 ) -> Iterator[tuple[Row, Draft]]:
@@ -151,6 +159,12 @@ def _standing(library: Library, ids: Sequence[int]) -> tuple[list[Row], list[Sta
         contexts = in_contexts(library, segments)
     drafts = (Draft(first.target, row.origin, row.reason, row.match, row.verdict, first.prompt) for row, first in found)
     return segments, list(map(StandingDraft, contexts, drafts, (row.target for row in segments)))
+
+
+def _redrafted(library: Library, project: Project) -> list[int]:
+    return [
+        segment_id for (segment_id,) in select_in_project(library, project.id, "s.id", _REDRAFTED, table="segments")
+    ]
 
 
 def _drafts(library: Library, project: Project, columns: str, condition: str) -> list[Any]:
