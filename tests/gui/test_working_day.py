@@ -111,6 +111,20 @@ def test_drafts_follow_a_correction_and_go_back_when_it_is_undone(me, t5_small):
     me.until(lambda: work.targets[1:] == drafts[1:])
 
 
+def test_the_draft_after_the_next_is_made_again_after_a_weak_match(me, t5_small):
+    ensure_encoder()
+    preferences.LIVE_DRAFTS.set(True)
+    sources = ["Click the button to enable the printer.", "Wait.", "Click the button to remove all your old files."]
+    work = me.open(sources, job=Job("en", "de", models=(T5_SMALL,)))
+    work.stand(["", "Warten.", "Ein alter Entwurf."])
+    me.type("Betätigen Sie den Knopf, um den Drucker zu aktivieren.")
+    me.press("Ctrl+Return")
+    me.until(lambda: "drafted again after what you confirmed" in work.rows[2].reason)
+    assert work.targets[1] == "Warten."
+    me.press("Ctrl+Z")
+    me.until(lambda: "drafted again" not in work.rows[2].reason)
+
+
 def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(me):
     me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "none"))
     me.open(["One."], job=Job("en", "de", models=(T5_SMALL,)))

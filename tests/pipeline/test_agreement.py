@@ -71,6 +71,7 @@ def fit(tmp_path):
         ),
         ("de", "Wegerecht", "n", "Die 1990 gewährte Wegerechte bleibt.", "Das 1990 gewährte Wegerecht bleibt."),
         ("de", "Tülle", "f", "Nur durch einen schwarzen Tülle.", "Nur durch eine schwarze Tülle."),
+        ("de", "Motiv", "n", "Ändern Sie den Motiv Ihres Rechners.", "Ändern Sie das Motiv Ihres Rechners."),
         ("fr", "rondelle", "f", "Placez un rondelle plat sous le port.", "Placez une rondelle plate sous le port."),
         ("de", "Düse", "feminine", "Es liegt im Düse.", "Es liegt in der Düse."),
         ("de", "neue Düse", "f", "Es gibt einen neue Düse.", "Es gibt eine neue Düse."),
@@ -126,6 +127,13 @@ def test_the_model_chooses_the_case_with_a_common_noun_in_the_terms_place(fit):
     draft = "Er dreht sich mit der Laufrad."
     assert fit("de", "Laufrad", draft, "n", model=liking("dem System"))[0] == "Er dreht sich mit dem Laufrad."
     assert fit("de", "Düse", "Jeder Düse hilft.", "f", model=liking("Jede Maschine"))[0] == "Jede Düse hilft."
+
+
+def test_a_case_that_the_models_own_noun_would_not_have_shown_is_chosen_by_the_whole_sentence(fit):
+    draft = "Der Zugang und die Dateien entfernen."
+    assert fit("de", "Zugang", draft, "m")[0] == draft
+    model = liking("Den Motor und die Dateien entfernen")
+    assert fit("de", "Zugang", draft, "m", model=model)[0] == "Den Zugang und die Dateien entfernen."
 
 
 def test_the_memory_tells_the_gender(fit):

@@ -2,7 +2,11 @@
 
 import re
 
+import pytest
+
 from dragoman.formats.units import Origin, Status
+from dragoman.pipeline.drafts.attempts import Attempt
+from dragoman.pipeline.drafts.steering import _is_garbled
 from dragoman.pipeline.job import EngineChoice, Formality, Policy, TranslationBrief
 
 MEMORY = [
@@ -88,6 +92,20 @@ def test_formality_follows_the_brief_or_is_flagged(drafts):
 def test_a_model_that_goes_on_after_an_example_is_led_to_the_other_register(t5_drafts):
     found = t5_drafts("Can you open your book?", "Do you have a dog?", brief=TranslationBrief(Formality.INFORMAL))
     assert any(re.search(r"(?i)\bdu\b", draft.target.plain) for draft in found)
+
+
+@pytest.mark.parametrize(
+    ("language", "formal", "informal", "is_garbled"),
+    [
+        ("de", "Haben Sie einen Hund?", "Habst du einen Hund?", True),
+        ("de", "Haben Sie einen Hund?", "Haben du einen Hund?", True),
+        ("de", "Haben Sie den Xylofax, den Sie mögen?", "Hast du den Xylofax, den du magst?", False),
+        ("fr-CA", "Vous avez un chien.", "Tu ai un chien.", True),
+        ("fr-CA", "Vous avez un chien.", "Tu as un chien.", False),
+    ],
+)
+def test_the_other_register_is_not_taken_with_a_verb_that_is_wrong(language, formal, informal, is_garbled):
+    assert _is_garbled(Attempt(informal), Attempt(formal), language) == is_garbled
 
 
 def test_swiss_german_has_no_sharp_s(drafts):

@@ -1,5 +1,7 @@
 """Drafts that follow corrections and usual renderings. The drafts are given, and the real models align and judge."""
 
+import math
+
 import pytest
 
 from dragoman import open_project
@@ -7,6 +9,7 @@ from dragoman.formats.units import Origin
 from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.store import create_glossary, save_concept
 from dragoman.pipeline.job import Job, Policy
+from dragoman.pipeline.renderings import choosing
 from dragoman.projects import steps
 from dragoman.projects.drafts import renderings
 from dragoman.projects.drafts.pretranslation import follow_translator, open_pipeline, pretranslate
@@ -94,6 +97,16 @@ def test_untouched_drafts_follow_a_correction_for_as_long_as_it_is_confirmed(sta
         save_concept(library, glossary.id, record)
         work.confirm(0, CORRECTED)
         assert catch_up(work, pipeline)[1] == before[1]
+
+
+def test_an_exchange_where_the_word_may_have_another_sense_is_flagged(start, library, monkeypatch):
+    monkeypatch.setattr(choosing, "_PERHAPS_ANOTHER_SENSE", -math.inf)
+    work = drafted(start, dict(list(DRAFTS.items())[:2]))
+    work.confirm(0, CORRECTED)
+    with open_pipeline(library, work.project) as pipeline:
+        assert "Datensatz" in catch_up(work, pipeline)[1]
+    assert "steering.sense" in [finding.code for finding in work.rows[1].findings]
+    assert work.rows[1].flagged
 
 
 def test_a_word_that_took_in_a_negation_or_a_conversion_is_no_rendering(start, library):

@@ -91,6 +91,13 @@ def test_a_suggested_word_mends_the_translation(checker):
     assert finding.suggestion == "Montag"
 
 
+def test_a_participle_does_not_change_places_with_an_adjective(checker):
+    source = "If the cable is damaged, have it replaced by a qualified electrician."
+    target = "Wenn das Kabel beschädigt ist, lassen Sie es von einem Elektriker ersetzen."
+    (result,) = checker.check([PairToRead(source, target)])
+    assert "meaning.exchanged" not in [finding.code for finding in result.findings]
+
+
 def test_an_approved_term_is_not_doubted(checker):
     source, target = "The office is closed on Monday.", "Das Büro ist am Freitag geschlossen."
     assert not checker.check([PairToRead(source, target, [((24, 30), (16, 23))])])[0].findings

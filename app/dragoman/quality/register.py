@@ -48,6 +48,12 @@ def address_words(source: str, target: str, source_language: str, target_languag
     return words
 
 
+def is_misconjugated(text: str, language: str) -> bool:
+    """Tell whether the informal pronoun stands with a verb of another person, as in "tu avez"."""
+    pattern = _table().get(base_language(language), {}).get("clash")
+    return bool(pattern and regex.search(pattern, text))
+
+
 def check_variant(comparison: Comparison) -> Iterator[Finding]:
     language = comparison.target.language
     if "-" in language and (pattern := _table()["variants"].get(_LIKE.get(language, language))):

@@ -1,9 +1,10 @@
 """One language's table of the words that agree with a noun."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
+from operator import ne
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +57,15 @@ class Grammar:
             (regex.compile(f"(?i){rule['before']}"), dict(map(_pair, self._expanded(rule["forms"].split()))))
             for rule in table.get("elisions", ())
         ]
+
+    def with_lookalikes(self, rows: Sequence[Determiner]) -> list[Determiner]:
+        """Add the cases that differ from these in one gender only. A model that meant "das" may need "den"."""
+        similar = (
+            other
+            for row, other in product(rows, self.determiners)
+            if len(row.forms) > 2 and all(row.forms) and sum(map(ne, row.forms, other.forms)) == 1
+        )
+        return list(dict.fromkeys([*rows, *similar]))
 
     def spellings(self, form: str) -> list[str]:
         """Return a form as it may be written before any word: le and l'."""

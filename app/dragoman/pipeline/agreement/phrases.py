@@ -17,7 +17,8 @@ from dragoman.text.frequencies import word_frequencies
 
 _SHORTEST_HEAD, _LONGEST_SIMPLE_WORD = 3, 8
 _WORD = regex.compile(r"[\w\u00ad]+(?:[-‐‑][\w\u00ad]+)*")
-_GOES_ON = regex.compile(r"[-‐‑/]| \p{Lu}(?!ie\b)")
+# In German, the pronouns of address have a capital too.
+_GOES_ON = regex.compile(r"[-‐‑/]| (?!(?:Sie|Ihnen|Du|Di(?:r|ch)|Euch|(?:Ihr|Dein|Eue?r)(?:e[mnrs]?)?)\b)\p{Lu}")
 
 
 class NounPhrase(NamedTuple):

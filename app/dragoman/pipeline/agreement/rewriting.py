@@ -70,7 +70,7 @@ class GenderRewriter:
         """Return the text with the phrase mended. `later_too` reads on even if its opening is right."""
         opening, rest = phrase.opening, text[phrase.end :]
         before = text[: opening.start]
-        rows = [row for row in opening.determiners if row.is_plural == self.plural]
+        rows = self.grammar.with_lookalikes([row for row in opening.determiners if row.is_plural == self.plural])
         # Each opening as the model reads it, and as it may be spelt before the term.
         ways = {
             before + opening.in_row(row, self.gender, self._model)[0] + self._model: opening.in_row(
@@ -79,7 +79,8 @@ class GenderRewriter:
             for row in rows
         }
         margins = [_CLEARLY * (opening.text in spellings) for spellings in ways.values()]
-        read = yield from self._likeliest("", list(ways), rest, margins)
+        # The verb that asks for a case may come last.
+        read = yield from self._likeliest("", list(ways), _matched(_REST_OF_SENTENCE, rest), margins)
         is_changed = opening.text not in ways[read]
         if is_changed or later_too:
             rest = yield from self._with_later_words(read, rest, is_changed)
@@ -98,7 +99,9 @@ class GenderRewriter:
                 break
             before, written, after = rest[: word.start], rest[word.start : word.end], rest[word.end :]
             margins = [-_AFTER_A_CHANGE if is_changed else _CLEARLY, *(0 for _ in word.forms)]
-            form = yield from self._likeliest(read + before, [written, *word.forms], after, margins)
+            form = yield from self._likeliest(
+                read + before, [written, *word.forms], _matched(_NEXT_WORD, after), margins
+            )
             rest, position, is_changed = before + form + after, len(before + form), is_changed or form != written
         return rest
 
@@ -108,7 +111,7 @@ class GenderRewriter:
             return forms[0]
         assert translator.score
         request = replace(translator.template, source=self._model.join(self.around))
-        requests = (replace(request, prefix=before + form + _matched(_NEXT_WORD, after)) for form in forms)
+        requests = (replace(request, prefix=before + form + after) for form in forms)
         scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
         return forms[max(range(len(forms)), key=lambda at: scores[at] + margins[at])]
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+import regex
+
 from dragoman.pipeline.drafts.adapting import MatchAdapter
 from dragoman.pipeline.drafts.attempts import Attempt, TagPlacer, Translator, WordAligner
 from dragoman.pipeline.drafts.comparing import is_worse
@@ -13,13 +15,16 @@ from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.drafts.enforcing import TermEnforcer
 from dragoman.pipeline.rounds import Work
 from dragoman.pipeline.sentences.pieces import pieces_of
-from dragoman.quality.register import check_formality, register_example
+from dragoman.quality.register import check_formality, is_misconjugated, register_example
 from dragoman_engines.contract import Ability, SentencePair
+from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.pipeline.agreement.fitting import TermFitter
     from dragoman.pipeline.drafts.examples import SegmentExamples
+
+_COMPOUND = 12  # letters; the dictionary lacks many longer words that are sound
 
 
 @dataclass(frozen=True)
@@ -157,4 +162,17 @@ class SegmentDrafter:
         examples = (example,) if Ability.EXAMPLES in translator.abilities else ()
         request = replace(request, examples=examples, expected="", beam=4, candidates=translator.most_candidates)
         others = yield from translator.again(replace(attempt, adapted=False), request)
-        return next((one for one in others if not is_wrong(one) and not is_worse(source, one, attempt)), attempt)
+        sound = (one for one in others if not is_wrong(one) and not is_worse(source, one, attempt))
+        return next((one for one in sound if not _is_garbled(one, attempt, translator.target_language)), attempt)
+
+
+def _is_garbled(draft: Attempt, earlier: Attempt, language: str) -> bool:
+    """Tell whether a draft in the other register has a verb of the wrong person, or a word that the model made up."""
+    from dragoman.glossary.inflection import inflection_of
+
+    inflection, known = inflection_of(base_language(language)), f"{earlier.source} {earlier.text}".lower()
+    new = (word for word in regex.findall(r"\b\p{L}{4,}\b", draft.text.lower()) if word not in known)
+    is_made_up = (
+        not (inflection.entry(word) or inflection.entry(word.title())) for word in new if len(word) < _COMPOUND
+    )
+    return is_misconjugated(draft.text, language) or (inflection.has_dictionary and any(is_made_up))

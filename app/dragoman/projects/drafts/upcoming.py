@@ -5,7 +5,6 @@ A weak match or an example by meaning is worth one more draft, but not a whole j
 
 import math
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 
 from dragoman.formats.units import Origin, Status
@@ -16,7 +15,7 @@ from dragoman.pipeline.drafts.examples import most_shared
 from dragoman.pipeline.job import Draft
 from dragoman.pipeline.pipeline import LEAST_SHOWN, Pipeline
 from dragoman.pipeline.renderings.reasons import AFTER_CONFIRMED, codes_in, with_renderings
-from dragoman.pipeline.renderings.translations import PastTranslation, StandingDraft
+from dragoman.pipeline.renderings.translations import StandingDraft
 from dragoman.projects.drafts.pretranslation import replace_drafts
 from dragoman.projects.drafts.renderings import confirmed_translations
 from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
@@ -25,8 +24,7 @@ from dragoman.projects.segments import Row, neighbour, rows
 from dragoman_messages.message import Message
 
 _LEAST_SHARED = 0.25  # of a source's longer words; a confirmed segment with fewer is seldom shown to the model
-_PRONOUN = "pipeline.reason-pronoun"
-_SHOWN = {"pipeline.reason-follows-match", "pipeline.reason-example", _PRONOUN}
+_SHOWN = {"pipeline.reason-follows-match", "pipeline.reason-example"}
 
 
 def leans_on(project: Project, segment: Row, confirmed: Row) -> bool:
@@ -49,11 +47,13 @@ def draft_upcoming(
     if not row or row.touched or row.status is not Status.DRAFT or row.origin not in (Origin.NMT, Origin.REPAIR):
         return None
     confirmed = confirmed_translations(library, project).values()
-    if not _bears_on(library, project, row, confirmed):
+    has_pronoun = _refers_to_finished(library, project, row)
+    if not has_pronoun and most_shared(row.source.plain, (past.source for past in confirmed)) < _LEAST_SHARED:
         return None
     (segment,) = to_draft(library, [row])
     ((_, first),) = pipeline.draft([segment], translated_so_far(library, project.id))
-    is_informed = first.origin is Origin.MEMORY or _SHOWN & codes_in(first.reason) or _PRONOUN in codes_in(row.reason)
+    # Otherwise the old draft is as good, and may be from a better model or have the job's usual renderings.
+    is_informed = has_pronoun or first.origin is Origin.MEMORY or _SHOWN & codes_in(first.reason)
     if not (first.target and is_informed):
         return None
     shown = first = replace(first, reason=with_renderings(first.reason, [Message(AFTER_CONFIRMED)]))
@@ -70,9 +70,8 @@ def draft_upcoming(
     return shown
 
 
-def _bears_on(library: Library, project: Project, row: Row, confirmed: Iterable[PastTranslation]) -> bool:
-    if refers_back(row.source.plain, project.job.source_language):
-        before = neighbour(library, row, after=False)
-        if before and before.is_finished:
-            return True
-    return most_shared(row.source.plain, (past.source for past in confirmed)) >= _LEAST_SHARED
+def _refers_to_finished(library: Library, project: Project, row: Row) -> bool:
+    if not refers_back(row.source.plain, project.job.source_language):
+        return False
+    before = neighbour(library, row, after=False)
+    return before is not None and before.is_finished

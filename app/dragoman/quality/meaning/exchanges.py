@@ -1,5 +1,6 @@
 """Guessing which two phrases have changed places, so that the wrong one does something to the other."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -12,6 +13,7 @@ _COMMON = 6.5  # the rarity below which a word is likely to be an article, a pre
 _MUCH_ALIKE = 0.5
 _FARTHEST = 10  # words
 _MOST_PAIRS = 2
+_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed")
 _BEFORE_VERBS = AUXILIARIES | {"be", "been", "not"}
 
 
@@ -49,6 +51,9 @@ def _begins_phrase(words: Sequence[str], is_full: Sequence[bool], at: int) -> bo
     """Tell whether a full word may begin a noun phrase. A verb follows an auxiliary, or stands before an article."""
     if words[at][0].isdigit():
         return True
+    # A participle with no noun after it, as in "have it replaced by".
+    if _PARTICIPLE.fullmatch(words[at]) and not any(is_full[at + 1 : at + 2]) and words[at - 1] not in DETERMINERS:
+        return False
     follows = at > 0 and (is_full[at - 1] or words[at - 1] in _BEFORE_VERBS)
     return not follows and DETERMINERS.isdisjoint(words[at + 1 : at + 2])
 
