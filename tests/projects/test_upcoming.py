@@ -1,12 +1,16 @@
 """The next draft is made again, by real models, with what is confirmed by then. The old drafts are given."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from dragoman import open_project
-from dragoman.pipeline.job import Job
+from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.renderings.reasons import AFTER_CONFIRMED, codes_in
 from dragoman.projects.drafts.pretranslation import open_pipeline
-from dragoman.projects.drafts.upcoming import draft_upcoming, leans_on
+from dragoman.projects.drafts.upcoming import _is_riskier, draft_upcoming, leans_on
+from dragoman.quality.verdict import Verdict
+from dragoman.text.tagged import Text
 from dragoman_models.installing import ensure_encoder
 from tests.support import T5_SMALL
 
@@ -46,6 +50,12 @@ def test_only_an_untouched_draft_on_which_a_confirmation_bears_is_made_again(wor
         work.type(1, "Meine Worte.")
         assert again(1) is None
         assert work.targets[1] == "Meine Worte."
+
+
+@pytest.mark.parametrize(("match", "risk", "is_riskier"), [(None, 0.5, True), (None, 0.25, False), (80, 0.5, False)])
+def test_only_a_good_match_may_make_a_draft_riskier(match, risk, is_riskier):
+    new = Draft(Text("Neu."), match=match, verdict=Verdict(risk=risk))
+    assert _is_riskier(new, SimpleNamespace(risk=0.2, flagged=False)) == is_riskier
 
 
 def test_a_draft_forgets_a_confirmation_that_is_undone(work, dragoman):

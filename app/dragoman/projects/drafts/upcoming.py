@@ -17,6 +17,7 @@ from dragoman.pipeline.pipeline import LEAST_SHOWN, Pipeline
 from dragoman.pipeline.renderings.reasons import AFTER_CONFIRMED, codes_in, with_renderings
 from dragoman.pipeline.renderings.translations import StandingDraft
 from dragoman.projects.drafts.pretranslation import replace_drafts
+from dragoman.projects.drafts.refreshing import MINIMUM_MATCH
 from dragoman.projects.drafts.renderings import confirmed_translations
 from dragoman.projects.drafts.surroundings import to_draft, translated_so_far
 from dragoman.projects.project import Project
@@ -24,6 +25,7 @@ from dragoman.projects.segments import Row, neighbour, rows
 from dragoman_messages.message import Message
 
 _LEAST_SHARED = 0.25  # of a source's longer words; a confirmed segment with fewer is seldom shown to the model
+_MOST_ADDED_RISK = 0.1
 _SHOWN = {"pipeline.reason-follows-match", "pipeline.reason-example"}
 
 
@@ -54,7 +56,7 @@ def draft_upcoming(
     ((_, first),) = pipeline.draft([segment], translated_so_far(library, project.id))
     # Otherwise the old draft is as good, and may be from a better model or have the job's usual renderings.
     is_informed = has_pronoun or first.origin is Origin.MEMORY or _SHOWN & codes_in(first.reason)
-    if not (first.target and is_informed):
+    if not (first.target and is_informed) or _is_riskier(first, row):
         return None
     shown = first = replace(first, reason=with_renderings(first.reason, [Message(AFTER_CONFIRMED)]))
     if first.origin.is_machine and (follower := pipeline.follower):
@@ -68,6 +70,13 @@ def draft_upcoming(
         saved = [each for each in rows(library, [row.id]) if not each.touched and each.target == first.target]
         replace_drafts(library, project, [(each, shown) for each in saved if shown is not first])
     return shown
+
+
+def _is_riskier(draft: Draft, row: Row) -> bool:
+    """Tell whether an example or a weak match seems to have done harm. A good match's wording is the translator's."""
+    if (draft.match or 0) >= MINIMUM_MATCH or row.risk is None:
+        return False
+    return draft.flagged > row.flagged or (draft.risk or 0) > row.risk + _MOST_ADDED_RISK
 
 
 def _refers_to_finished(library: Library, project: Project, row: Row) -> bool:
