@@ -13,7 +13,7 @@ from dragoman.projects.delivery.exporting import Exported, export_project
 from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.files import ExportKind
 from dragoman.projects.project import Project
-from dragoman.projects.review import accepting, reviewing
+from dragoman.projects.review import accepting, reviewing, states
 from dragoman.projects.review.changes import Change
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -107,13 +107,27 @@ def export(
     documents: Sequence[ProjectDocument] | None = None,
     *,
     replace: bool = False,
+    tracked: bool = False,
 ) -> Exported:
-    """Write the project in each of these forms. What goes to the client is checked first."""
+    """Write the project in each of these forms. What goes to the client is checked first, and its state is kept.
+
+    With `tracked`, the changes to what the client's files came with are tracked in the user's name.
+    """
     library, progress, notify = context.library, context.progress, context.notify
+    is_delivery = kinds[0] in (ExportKind.DELIVERY, ExportKind.DOCUMENTS)
+    if tracked and not is_delivery:
+        raise DragomanError("revising.kind-untracked")
     exports = [
-        export_project(library, project, output, progress, notify, kind=kind, documents=documents, replace=replace)
+        export_project(
+            library, project, output, progress, notify, kind=kind, documents=documents, replace=replace, tracked=tracked
+        )
         for kind in kinds
     ]
+    if is_delivery and any(isinstance(outcome, Path) for outcome in exports[0].outcomes):
+        try:
+            states.keep_delivered_state(library, project)
+        except DragomanError as error:
+            notify(Message("revising.state-not-kept", error=error))
     return Exported([outcome for each in exports for outcome in each.outcomes], exports[0].problems)
 
 

@@ -112,6 +112,9 @@ def export(
     kind: Annotated[ExportKind, typer.Option("--as", help=_KINDS)] = ExportKind.DELIVERY,
     document: OneDocument = None,
     force: Force = False,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Track your changes to what came in, in Trados, memoQ and Word files.")
+    ] = False,
 ) -> None:
     """Write the translated documents, or the project as XLIFF, a review table or TMX.
 
@@ -121,7 +124,7 @@ def export(
 
     with project_job(name) as (context, project):
         documents = [find_document(context.library, project.id, document)] if document else None
-        outcomes, found = delivery.export(context, project, output, [kind], documents, replace=force)
+        outcomes, found = delivery.export(context, project, output, [kind], documents, replace=force, tracked=tracked)
     if found:
         _print_problems(replace(found, unwritable=[]))
     for outcome in outcomes:

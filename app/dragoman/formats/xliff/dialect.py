@@ -11,9 +11,11 @@ from dragoman.formats.units import Remark, Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
 from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
+from dragoman.text.tracking import Reviser
 from dragoman_messages.message import Message
 
 AUTHOR = "Dragoman"  # signs what no person wrote
+ISO_TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 _INHERITED = {
     "translate", XML_SPACE, "size-unit", "minwidth", "maxwidth", "minheight", "maxheight", "minbytes", "maxbytes",
@@ -127,6 +129,24 @@ class XliffDialect(ABC):
                 yield from self._walk(child, own)
 
 
+class TrackingDialect(ABC):
+    """A dialect with its own marks for tracked changes."""
+
+    nests_changes: ClassVar[bool]  # a deletion can stand inside another person's insertion
+
+    @abstractmethod
+    def author_and_time(self, mark: Element) -> tuple[str, float | None]:
+        """Return who made the change that a mark stands for, and when, as far as the file says."""
+
+    @abstractmethod
+    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+        """Make the mark for an insertion or a deletion."""
+
+    @abstractmethod
+    def finish_tracking(self, paragraph: XliffParagraph) -> None:
+        """Mend what else must agree with a target that was written with tracked changes."""
+
+
 def notes_in(element: Element) -> Iterator[str]:
     for child in element.iterchildren("{*}note", "{*}notes", "{*}header"):
         yield from [text_of(child).strip()] if local(child.tag) == "note" else notes_in(child)
@@ -150,8 +170,16 @@ def time_of(comment: Remark) -> datetime:
     return now() if comment.created is None else datetime.fromtimestamp(comment.created, UTC)
 
 
+def seconds_of(time: str, layout: str) -> float | None:
+    """Parse a time in UTC, or return None if it is not in this layout."""
+    try:
+        return datetime.strptime(time, layout).replace(tzinfo=UTC).timestamp()
+    except ValueError:
+        return None
+
+
 def iso_time(time: datetime) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
+    return time.strftime(ISO_TIME)
 
 
 def is_true(value: str | None) -> bool:

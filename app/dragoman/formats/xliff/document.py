@@ -22,6 +22,7 @@ from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
+from dragoman.text.tracking import TRACKED_NOTE
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models.languages import find_language, language_name, same_language
@@ -33,7 +34,9 @@ _VENDORS: dict[str, type[XliffDialect]] = {
 }
 
 
-class _Place(NamedTuple):
+class PlacedXliffSegment(NamedTuple):
+    """A segment that is offered as a unit, with all that it stands in."""
+
     address: str
     dialect: XliffDialect
     paragraph: XliffParagraph
@@ -48,14 +51,15 @@ class Xliff(Document):
 
     def __init__(self, data: bytes, name: Message | None = None) -> None:
         super().__init__(data)
-        self._xml = XmlFile(data, name)
-        root = self._xml.root
+        self.xml = XmlFile(data, name)
+        root = self.xml.root
         if local(root.tag) != "xliff":
             raise DragomanError("xliff.member-not-xliff" if name else "xliff.not-xliff", name=name)
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
         self._chosen: list[XliffDialect] = []
-        self._restricted: list[_Place] = []  # those whose targets the file makes demands on
-        self._written: dict[Element, _Place] = {}
+        self.places: list[PlacedXliffSegment] = []  # of the slots that have been given
+        self._restricted: list[PlacedXliffSegment] = []  # those whose targets the file makes demands on
+        self._written: dict[Element, PlacedXliffSegment] = {}
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         files = [(file, list(self._places(number, file))) for number, file in enumerate(self._files, 1)]
@@ -69,6 +73,7 @@ class Xliff(Document):
         for file, places in files:
             if file in chosen:
                 self._settle_unstated(places)
+                self.places += places
                 notes = tuple(notes_in(file.file))
                 for place in places:
                     unit = _unit(place, notes)
@@ -90,9 +95,9 @@ class Xliff(Document):
                 is_undeclared = not file.language_holder.get(file.language_attributes[side])
                 if is_undeclared or (side and declared and not same_language(declared, language)):
                     file.language_holder.set(file.language_attributes[side], language)
-        return self._xml.to_bytes()
+        return self.xml.to_bytes()
 
-    def _places(self, number: int, file: XliffDialect) -> Iterator[_Place]:
+    def _places(self, number: int, file: XliffDialect) -> Iterator[PlacedXliffSegment]:
         seen: Counter[str] = Counter()
         for paragraph in file.paragraphs():
             name = paragraph.element.get("id", "")
@@ -104,18 +109,18 @@ class Xliff(Document):
                 is_indented = file.may_be_indented and space != "preserve"
                 tagging = Tagging(source, target, is_indented=is_indented)
                 if has_tracked_changes(source + target):
-                    segment.notes.append("It has tracked changes, which are shown as accepted.")
+                    segment.notes.append(TRACKED_NOTE)
                 if not paragraph.is_translatable:
                     segment.status = Status.LOCKED
                 if _is_outdated(segment, tagging):
                     segment.outdated = tagging.target.spaced().strip()
                     tagging = Tagging(source, [], is_indented=is_indented)
                 if tagging.source.plain.strip() or (tagging.source.tags and segment.status is not Status.LOCKED):
-                    yield _Place(f"{number}/{name}/{seen[name]}", file, paragraph, segment, tagging)
+                    yield PlacedXliffSegment(f"{number}/{name}/{seen[name]}", file, paragraph, segment, tagging)
                 else:
                     segment.status = None
 
-    def _settle_unstated(self, places: list[_Place]) -> None:
+    def _settle_unstated(self, places: list[PlacedXliffSegment]) -> None:
         """Decide the states that a file omits. Targets are new if all copy their sources, as many tools start them."""
         unstated = [place for place in places if place.segment.status is None]
         filled = [place.tagging for place in unstated if place.tagging.target.plain.strip()]
@@ -131,7 +136,7 @@ class Xliff(Document):
             place.segment.status = Status.NEW if is_copy else Status.DRAFT
             place.segment.was_unstated = True
 
-    def _write(self, place: _Place, unit: Unit, translation: Translation) -> None:
+    def _write(self, place: PlacedXliffSegment, unit: Unit, translation: Translation) -> None:
         address, dialect, paragraph, segment, tagging = place
         text = translation.text
         is_edited = text != (unit.target or Text())
@@ -163,7 +168,7 @@ class Xliff(Document):
 
     def _breaches(self) -> Iterator[Fault]:
         """Yield a fault for each target that the file still objects to, or that breaks its limits or rules."""
-        bound: defaultdict[Limit | Rule, list[_Place]] = defaultdict(list)
+        bound: defaultdict[Limit | Rule, list[PlacedXliffSegment]] = defaultdict(list)
         for place in self._restricted:
             segment = place.segment
             if segment.objection and segment.status is Status.DRAFT and not segment.signature:
@@ -239,19 +244,19 @@ def _restrictions(paragraph: XliffParagraph) -> list[Limit | Rule]:
     return paragraph.restrictions
 
 
-def _delivered(place: _Place) -> str:
+def _delivered(place: PlacedXliffSegment) -> str:
     if written := place.segment.written:
         return written.text.plain
     return "" if place.segment.status is Status.NEW else place.tagging.target.plain
 
 
-def _joined(places: list[_Place], texts: list[str]) -> str:
+def _joined(places: list[PlacedXliffSegment], texts: list[str]) -> str:
     """Join segments' texts, with a space where the file has something between two segments of a paragraph."""
     spaced = (not (it.segment.is_joined_to_next or it.segment is it.paragraph.segments[-1]) for it in places)
     return "".join(f"{text} " if has_space else text for text, has_space in zip(texts, spaced, strict=True))
 
 
-def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
+def _unit(place: PlacedXliffSegment, file_notes: tuple[str, ...]) -> Unit:
     address, _, paragraph, segment, tagging = place
     source, status = tagging.source, segment.status or Status.NEW
     target: Text | None = tagging.target

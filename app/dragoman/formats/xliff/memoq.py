@@ -6,9 +6,20 @@ from lxml import etree
 
 from dragoman.formats.elements import set_attributes
 from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.dialect import XliffParagraph, is_true, iso_time, now, positive, time_of
+from dragoman.formats.xliff.dialect import (
+    ISO_TIME,
+    TrackingDialect,
+    XliffParagraph,
+    is_true,
+    iso_time,
+    now,
+    positive,
+    seconds_of,
+    time_of,
+)
 from dragoman.formats.xliff.version1 import Version1, add_notes
-from dragoman.text.markup import Element, text_of
+from dragoman.text.markup import Element, namespace, text_of
+from dragoman.text.tracking import Reviser
 from dragoman_messages.message import Message
 
 NAMESPACE = "MQXliff"
@@ -25,8 +36,9 @@ _COMMITS = {Status.CONFIRMED: "translator", Status.REVIEWED: "reviewer1"}
 _TRANSLATOR_ROLE = "1000"
 
 
-class Memoq(Version1):
+class Memoq(Version1, TrackingDialect):
     may_be_indented = False
+    nests_changes = False
 
     def read_states(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
@@ -61,6 +73,16 @@ class Memoq(Version1):
                 time = iso_time(time_of(comment))
                 details = {"id": str(uuid4()), "creatoruser": comment.author, "time": time, "deleted": "false"}
                 etree.SubElement(comments, f"{_MQ}comment", details, category="0", appliesto="Row").text = comment.text
+
+    def author_and_time(self, mark: Element) -> tuple[str, float | None]:
+        return mark.get(f"{_MQ}tcuser", ""), seconds_of(mark.get(f"{_MQ}tctime", ""), ISO_TIME)
+
+    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+        details = {"mtype": "x-mq-tc", f"{_MQ}tctype": "del" if is_deletion else "ins", f"{_MQ}tcuser": reviser.name}
+        return self.file.makeelement(namespace(self.file) + "mrk", details | {f"{_MQ}tctime": iso_time(reviser.time)})
+
+    def finish_tracking(self, paragraph: XliffParagraph) -> None:
+        """Do nothing, as memoQ's marks say all that there is to say."""
 
 
 def _sign(unit: Element, written: Translation, name: str) -> None:

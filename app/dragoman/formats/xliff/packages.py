@@ -21,7 +21,7 @@ class XliffPackage(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.archive = Archive(data)
-        self._files: dict[str, Xliff] = {}
+        self.opened: dict[str, Xliff] = {}  # by name
 
     @abstractmethod
     def members(self, target_language: str | None) -> list[str]:
@@ -29,7 +29,7 @@ class XliffPackage(Document):
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         for name in self.members(target_language):
-            file = self._files[name] = Xliff(self.archive.read(name), Message("xliff.its-file", name=name))
+            file = self.opened[name] = Xliff(self.archive.read(name), Message("xliff.its-file", name=name))
             for slot in file.slots(self.target_language or target_language):
                 yield Slot(replace(slot.unit, address=f"{name}:{slot.unit.address}"), slot.write, slot.appearance)
             self.source_language = self.source_language or file.source_language
@@ -44,7 +44,7 @@ class XliffPackage(Document):
     def changes(self, source_language: str, target_language: str) -> dict[str, bytes | None]:
         language = self.target_language or target_language
         saved: dict[str, bytes | None] = {}
-        for name, file in self._files.items():
+        for name, file in self.opened.items():
             saved[name] = file.save(source_language, language)
             self.faults += (fault._replace(address=f"{name}:{fault.address}") for fault in file.faults)
         return saved

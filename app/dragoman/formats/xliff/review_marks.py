@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 
-import regex
 from rapidfuzz.distance import Indel
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
+from dragoman.text.tracking import PIECE, stretches
 
 _CHANGES = {"x-sdl-added", "x-sdl-deleted", "x-sdl-feedback-added", "x-sdl-feedback-deleted", "x-mq-tc"}
-# A word, or one character of anything else. Scripts without spaces are compared character by character.
-_PIECE = regex.compile(r"(?V1s)[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]+|.")
 _SAME_WORD = 0.75  # how alike a word with another ending still is
 
 
@@ -39,14 +37,14 @@ def with_review_marks(old: list[Token], new: list[Token]) -> list[Token]:
     names, new_names = list(map(_name, before)), list(map(_name, after))
     firsts = [*(piece[0] for piece in before), end]
     marked: list[_Item] = []
-    for is_equal, was, now in _stretches(names, new_names):
+    for is_equal, was, now in stretches(names, new_names):
         replaced, typed = list(chain(*before[was])), list(chain(*after[now]))
         marked += replaced
         if is_equal:
             for item, same in zip(replaced, typed, strict=True):
                 item.token = same.token
             continue
-        is_overruled = any(_is_change(mark) for item in replaced for mark in item.ranges)
+        is_overruled = any(is_change(mark) for item in replaced for mark in item.ranges)
         for item in firsts[_touched(names, was)] if typed else ():
             deletions = (point for point in item.points if point.is_deleted)
             if is_overruled or any(_is_retyped(deletion, new_names[now]) for deletion in deletions):
@@ -56,7 +54,7 @@ def with_review_marks(old: list[Token], new: list[Token]) -> list[Token]:
         for item in replaced:
             item.token = ""
         nearest = firsts[min(was.start, len(before) - 1)].ranges
-        marked += (_Item(item.token, tuple(filter(_is_comment, nearest))) for item in typed)
+        marked += (_Item(item.token, tuple(filter(is_comment, nearest))) for item in typed)
     marked.append(end)
     words = set(filter(str.isalnum, names))
     if words and words.isdisjoint(new_names):
@@ -65,13 +63,13 @@ def with_review_marks(old: list[Token], new: list[Token]) -> list[Token]:
 
     # A comment whose words are all gone would be lost, so it takes the whole segment.
     kept = {mark for item in marked if item.token and isinstance(item.token, str) for mark in item.ranges}
-    comments = dict.fromkeys(mark for item in items for mark in item.ranges if _is_comment(mark))
+    comments = dict.fromkeys(mark for item in items for mark in item.ranges if is_comment(mark))
     orphans = tuple(mark for mark in comments if mark not in kept)
     return [*orphans, *_wrapped(marked), *_ends(orphans)]
 
 
 def has_tracked_changes(tokens: list[Token]) -> bool:
-    return any(isinstance(token, Code) and _is_change(token) for token in tokens)
+    return any(isinstance(token, Code) and is_change(token) for token in tokens)
 
 
 def _items(tokens: list[Token]) -> list[_Item]:
@@ -93,19 +91,11 @@ def _items(tokens: list[Token]) -> list[_Item]:
 
 def _pieces(items: list[_Item]) -> list[_Piece]:
     text = "".join(item.token if isinstance(item.token, str) else "\ufffc" for item in items)
-    return [items[found.start() : found.end()] for found in _PIECE.finditer(text)]
+    return [items[found.start() : found.end()] for found in PIECE.finditer(text)]
 
 
 def _name(piece: _Piece) -> str:
     return "".join(it.token if isinstance(it.token, str) else f"<{it.token.edge} {it.token.id}>" for it in piece)
-
-
-def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
-    """Yield the stretches of an edit: whether each is unchanged, and where it lies in the old and the new."""
-    for is_equal, run in groupby(Indel.opcodes(old, new), lambda step: step.tag == "equal"):
-        steps = list(run)
-        first, last = steps[0], steps[-1]
-        yield is_equal, slice(first.src_start, last.src_end), slice(first.dest_start, last.dest_end)
 
 
 def _touched(names: Sequence[str], edited: slice) -> slice:
@@ -123,7 +113,7 @@ def _is_retyped(deletion: Code, typed: Sequence[str]) -> bool:
     ids = (node.get("id") for node in deletion.nodes[0].iterdescendants("{*}*"))
     if any(f"<{edge} {name}>" in typed for name in ids for edge in (OPEN, ALONE)):
         return True
-    pieces = _PIECE.findall(deletion.native.strip().casefold() or deletion.native)
+    pieces = PIECE.findall(deletion.native.strip().casefold() or deletion.native)
     words = set(filter(str.isalnum, pieces)) or set(pieces)
     return any(Indel.normalized_similarity(word, new.casefold()) >= _SAME_WORD for word in words for new in set(typed))
 
@@ -132,11 +122,11 @@ def _without_deletions(points: tuple[Code, ...]) -> tuple[Code, ...]:
     return tuple(point for point in points if not point.is_deleted)
 
 
-def _is_change(mark: Code) -> bool:
+def is_change(mark: Code) -> bool:
     return mark.get("mtype") in _CHANGES
 
 
-def _is_comment(mark: Code) -> bool:
+def is_comment(mark: Code) -> bool:
     return "comment" in mark.get("mtype")
 
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, WRAPPERS, Code, Token
@@ -26,13 +27,22 @@ class Tagging:
         self._is_indented = is_indented
         self._codes: dict[tuple[int, bool], Code] = {}  # by number, and whether it is the pair's end
         self._overlapping: dict[Code, Code] = {}
-        self._tags: dict[Code, Tag] = {}
+        self.tags: dict[Code, Tag] = {}
         self._source_codes: dict[Code, Code | None] = {}  # each with its end, if it begins a pair
         self._conflicting: dict[Code, Code] = {}
         self._highest = 0
         self.source = self._text(source, is_source=True)
         self.target = self._text(target, is_source=False)
         self.divisible = _repeated_pairs(self.source) | _repeated_pairs(self.target)
+
+    @property
+    def source_tokens(self) -> list[Token]:
+        return self._tokens[0]
+
+    @cached_property
+    def target_tokens(self) -> list[Token]:
+        """The target as the file has it, with its review marks, and with pairs ending in the order of their tags."""
+        return _untangled(self._tokens[1], _find_partners(_shown(self._tokens[1])))
 
     def tokens(self, text: Text) -> list[Token]:
         """Return what to write for this translation."""
@@ -92,8 +102,8 @@ class Tagging:
         if is_source:
             self._source_codes = codes
         self._number(tokens, codes, {} if is_source else self._counterparts(codes))
-        self._tags |= {end: self._tags[start].as_kind(CLOSE) for end, start in pairs.items()}
-        text = Text.of(token if isinstance(token, str) else self._tags[token] for token in tokens)
+        self.tags |= {end: self.tags[start].as_kind(CLOSE) for end, start in pairs.items()}
+        text = Text.of(token if isinstance(token, str) else self.tags[token] for token in tokens)
         if "\n" not in text.plain:
             return text
         return Text.of(self._unindented(part) if isinstance(part, str) else part for part in text.parts())
@@ -109,7 +119,7 @@ class Tagging:
         # Conflicting codes come last, so that the others have the numbers that stored projects know them by.
         for code in sorted(codes, key=self._conflicting.__contains__):
             end, other = codes[code], counterparts.get(code)
-            tag = self._tags[code] = self._tags[other] if other else self._new_tag(code, bool(end), *neighbours[code])
+            tag = self.tags[code] = self.tags[other] if other else self._new_tag(code, bool(end), *neighbours[code])
             # The target's own code is kept for what was translated in it. Its id is no reason to keep it.
             if other and other.id != code.id and _holds_the_same(code, other):
                 continue

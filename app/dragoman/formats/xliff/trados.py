@@ -9,10 +9,21 @@ from lxml import etree
 from dragoman.formats.elements import add_after, child, ensure_child, set_attributes
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import AUTHOR, XliffParagraph, XliffSegment, is_true, now, positive, time_of
+from dragoman.formats.xliff.dialect import (
+    AUTHOR,
+    TrackingDialect,
+    XliffParagraph,
+    XliffSegment,
+    is_true,
+    now,
+    positive,
+    seconds_of,
+    time_of,
+)
 from dragoman.formats.xliff.restrictions import CHARACTERS
 from dragoman.formats.xliff.version1 import Version1, markers_in
 from dragoman.text.markup import Element, namespace, text_of
+from dragoman.text.tracking import Reviser
 from dragoman_messages.message import Message
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -29,10 +40,12 @@ _STATUSES = {
 _LEVELS = {Status.CONFIRMED: "Translated", Status.REVIEWED: "ApprovedTranslation"}
 _ORIGINS = {Origin.MEMORY: "tm", Origin.REPEAT: "auto-propagated", Origin.COPY: "source"}
 _ORIGIN_ATTRIBUTES = ("origin", "origin-system", "percent", "struct-match", "text-match")
+_TIME = "%m/%d/%Y %H:%M:%S"
 _LOCKED_TEXT = "lockTU_"  # begins the id of a trans-unit that holds words locked inside a segment
 
 
-class Trados(Version1):
+class Trados(Version1, TrackingDialect):
+    nests_changes = True
     may_be_indented = False
     comments_on_target = True
 
@@ -50,7 +63,7 @@ class Trados(Version1):
             paragraph.notes += tuple(self._comments.get(comment.get("id"), ()))
         for segment in paragraph.segments:
             segment.status = Status.NEW
-            segment.record = record = records.get(_record_id(segment.source))
+            segment.record = record = records.get(record_id(segment.source))
             if record is not None:
                 status = _STATUSES.get(record.get("conf", ""), Status.NEW)
                 segment.status = Status.LOCKED if is_true(record.get("locked")) else status
@@ -103,6 +116,27 @@ class Trados(Version1):
             if written.comments:
                 self._add_comments(segment.target, written.comments)
         self._copy_locked_texts(paragraph.element)
+
+    def author_and_time(self, mark: Element) -> tuple[str, float | None]:
+        return self._revisions.get(mark.get(f"{_SDL}revid"), ("", None))
+
+    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+        information = ensure_child(self.root, f"{_SDL}doc-info")
+        if (definitions := information.find(f"{_SDL}rev-defs")) is None:
+            definitions = etree.SubElement(information, f"{_SDL}rev-defs")
+        name, date = str(uuid4()), reviser.time.strftime(_TIME)
+        details = {"id": name, "type": "Delete" if is_deletion else None, "author": reviser.name, "date": date}
+        set_attributes(etree.SubElement(definitions, f"{_SDL}rev-def"), details)
+        kind = "x-sdl-deleted" if is_deletion else "x-sdl-added"
+        return self.file.makeelement(namespace(self.file) + "mrk", {"mtype": kind, f"{_SDL}revid": name})
+
+    def finish_tracking(self, paragraph: XliffParagraph) -> None:
+        self._copy_locked_texts(paragraph.element)
+
+    @cached_property
+    def _revisions(self) -> dict[str | None, tuple[str, float | None]]:
+        definitions = self.root.iterfind(f"{_SDL}doc-info/{_SDL}rev-defs/{_SDL}rev-def")
+        return {it.get("id"): (it.get("author", ""), seconds_of(it.get("date", ""), _TIME)) for it in definitions}
 
     def _read_length_limit(self, paragraph: XliffParagraph) -> None:
         """Read the limit from the properties of a context, which the paragraph's group refers to."""
@@ -171,7 +205,7 @@ class Trados(Version1):
         target.append(mark)
 
 
-def _record_id(marker: Element) -> str:
+def record_id(marker: Element) -> str:
     """Return the id of a marker's record. Half of a split segment is 7_x0020_a in one, and "7 a" in the other."""
     return marker.get("mid", "").replace("_x0020_", " ")
 
@@ -179,11 +213,11 @@ def _record_id(marker: Element) -> str:
 def _add_record(unit: Element, segment: XliffSegment) -> Element:
     if (records := unit.find(f"{_SDL}seg-defs")) is None:
         records = etree.SubElement(unit, f"{_SDL}seg-defs")
-    return etree.SubElement(records, f"{_SDL}seg", id=_record_id(segment.source))
+    return etree.SubElement(records, f"{_SDL}seg", id=record_id(segment.source))
 
 
 def _sign(record: Element, name: str, *, is_new: bool) -> None:
-    time = now().strftime("%m/%d/%Y %H:%M:%S")
+    time = now().strftime(_TIME)
     values = {"created_by": name, "created_on": time} if is_new else {}
     for key, text in (values | {"last_modified_by": name, "modified_on": time}).items():
         value = record.find(f"{_SDL}value[@key='{key}']")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from dragoman.formats.table import WORD_PAIR
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
@@ -25,9 +26,12 @@ from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.files import ExportKind
 from dragoman.projects.project import folder_of, keep_folder
+from dragoman.projects.review.revision_job import is_revision
 from dragoman.projects.segments import rows
 from dragoman.quality.profiles import CheckLevel, profile_of
 from dragoman_messages.errors import DragomanError
+
+_OFTEN_TRACKED = ("SDLXLIFF", "MQXLIFF", "MQXLZ", WORD_PAIR.name)
 
 
 class DeliveryDialog(Dialog):
@@ -47,7 +51,9 @@ class DeliveryDialog(Dialog):
         self.with_tmx = check_box(tr("A TMX of this job's confirmed segments"))
         self.unpacked = check_box(tr("The files alone, not as a return package"))
         self.replace = check_box(tr("Replace files of the same name"))
-        options = row(self.with_tmx, self.replace, self.unpacked, None, spacing=20)
+        is_revising = is_revision(session.library, session.project)
+        self.tracked = check_box(tr("Track my changes"), is_revising)
+        options = row(self.tracked, self.with_tmx, self.replace, self.unpacked, None, spacing=20)
         fields = form((tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))), ("", options))
         if len(documents) > 1:
             fields.insertRow(0, tr("Deliver"), self.document)
@@ -55,6 +61,7 @@ class DeliveryDialog(Dialog):
         self.go = self.primary(tr("Deliver"), self._export)
         self.lay_out(self.summary, self.problems, label(note, "muted"), fields, buttons=[self.go])
         self.unpacked.setVisible(any(each.package for each in documents))
+        self.tracked.setVisible(is_revising or any(each.format in _OFTEN_TRACKED for each in documents))
         self._check()
 
     def _check(self) -> None:
@@ -108,7 +115,9 @@ class DeliveryDialog(Dialog):
             kinds.append(ExportKind.TMX)
         documents = [self.document.value] if self.document.value else None
         window, replace = self.parentWidget() or self, self.replace.isChecked()
-        export(window, self._background, self._session, kinds, folder, documents, replace)
+        export(
+            window, self._background, self._session, kinds, folder, documents, replace, tracked=self.tracked.isChecked()
+        )
         keep_folder(self._session.project, folder)
 
 
@@ -120,6 +129,8 @@ def export(
     folder: Path,
     documents: Sequence[ProjectDocument] | None = None,
     replace: bool = False,
+    *,
+    tracked: bool = False,
 ) -> None:
     """Export into a folder. The window tells the outcome, even if the project has been closed by then."""
     banner, project = banner_of(window), session.project
@@ -128,7 +139,7 @@ def export(
         if isValid(session) and not session.save():
             raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
         banner.clear()
-        write = partial(delivery.export, replace=replace)
+        write = partial(delivery.export, replace=replace, tracked=tracked)
         background.job(window, tr("Exporting"), write, project, folder, kinds, documents).then(tell)
 
     def tell(exported: Exported) -> None:

@@ -11,6 +11,7 @@ from dragoman.gui.dialogs.base import ask_text
 from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import ids_passing
+from dragoman.gui.editor.revising import Revising
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded
@@ -19,7 +20,7 @@ from dragoman.operations.editor.edits import run_edit
 from dragoman.operations.editor.highlights import Highlight, Look
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
-from dragoman.projects.edits import editing, replacing, split_merge
+from dragoman.projects.edits import editing, recutting, replacing
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
@@ -27,6 +28,7 @@ from dragoman.text.tagged import Part, TagKind
 from dragoman_messages.errors import DragomanError
 
 _MOST_AT_ONCE = 100  # segments that an edit may change while the window waits
+_UNREVIEWED = frozenset({Status.NEW, Status.DRAFT, Status.CONFIRMED})
 _NEARBY = 40  # rows that are looked through before the library is asked
 
 
@@ -37,6 +39,7 @@ class EditorCommands(QObject):
     def __init__(self, grid: Grid, filter_bar: FilterBar, keymap: Keymap) -> None:
         super().__init__(grid)
         self._grid, self._session, self._bar, self._keymap = grid, grid.session, filter_bar, keymap
+        self.revising = Revising(grid, keymap)
         filter_bar.find_next.connect(guarded(grid, self.find_next))
         filter_bar.replace_one.connect(guarded(grid, self._replace_one))
         filter_bar.replace_all.connect(guarded(grid, self._replace_all))
@@ -176,11 +179,13 @@ class EditorCommands(QObject):
         self._grid.setFocus()
 
     def confirm(self, propagation: Propagation | None = None, *, reviewed: bool = False) -> None:
+        is_revising = self.revising.is_on
+        reviewed = reviewed or is_revising
         if len(self._grid.selected) > 1:
             self._on_selected(partial(editing.confirm_segments, reviewed=reviewed), tr("Confirming"))
             return
         row = self._grid.require_current()
-        if row.status is not Status.LOCKED:
+        if row.status is not Status.LOCKED and not (is_revising and self._grid.target.text.is_blank):
             self._session.end_typing()
             shown = self._grid.target.text
             self._session.do(editing.confirm, row.id, shown, propagation=propagation, reviewed=reviewed)
@@ -189,7 +194,9 @@ class EditorCommands(QObject):
                 everywhere = partial(self._session.do, editing.confirm, row.id, propagation=Propagation.ALL)
                 message = tr("This source has another translation in {count:# place|# places}.", count=len(others))
                 banner_of(self._grid).say(message, Offer(tr("Use this one there too"), everywhere), brief=True)
-        if reviewed:
+        if is_revising:
+            self._go_on_revising()
+        elif reviewed:
             self._grid.go(self._grid.at + 1)
         elif not self._seek(UNCONFIRMED, lambda other: not other.is_finished):
             key = self._keymap.key("deliver")
@@ -202,11 +209,11 @@ class EditorCommands(QObject):
             self._grid.source.setFocus()
             self._session.hint(tr("Put the cursor in the source where it is to be split, and split again"))
             return
-        self._session.do(split_merge.split_segment, self._grid.require_current().id, self._grid.source.offset)
+        self._recut(tr("Splitting"), partial(recutting.split, offset=self._grid.source.offset))
         self._grid.setFocus()
 
     def merge(self) -> None:
-        self._session.do(split_merge.merge_with_next, self._grid.require_current().id)
+        self._recut(tr("Merging"), recutting.merge)
 
     def toggle_lock(self) -> None:
         row = self._grid.require_current()
@@ -235,6 +242,25 @@ class EditorCommands(QObject):
 
     def switch_side(self) -> None:
         (self._grid.source if self._grid.target.hasFocus() else self._grid.target).setFocus()
+
+    def _go_on_revising(self) -> None:
+        """Go to the next segment that is not locked and, from the last, to one that was passed over."""
+        grid = self._grid
+        ahead = ((at, grid.segments.row_at(at)) for at in range(grid.at + 1, grid.segments.count()))
+        if (found := next((at for at, row in ahead if row and row.status is not Status.LOCKED), None)) is not None:
+            grid.go(found)
+        elif not self._seek(Filter(statuses=_UNREVIEWED), lambda row: row.status in _UNREVIEWED):
+            key = self._keymap.key("deliver")
+            self._session.hint(tr("No other segment here is left to review. Deliver with {key}", key=key))
+
+    def _recut(self, title: str, operation: Callable[..., Changed]) -> None:
+        """Split or merge the current segment. Where that rewrites the file, it is a job."""
+        row = self._grid.require_editable()
+        edit = partial(operation, segment_id=row.id)
+        if self._session.documents[row.document_id].format == recutting.CUT_IN_THE_FILE:
+            self._session.bulk_job(title, run_edit, edit)
+        else:
+            self._session.do(edit)
 
     def _seek(self, wanted: Filter, is_wanted: Callable[[Row], bool], way: int = 1) -> bool:
         """Go to the next row that is wanted, round the end if need be. Return whether there is one."""

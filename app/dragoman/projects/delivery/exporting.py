@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
-from dragoman.formats.table import all_formats
+from dragoman.formats.table import WORD_PAIR, all_formats
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
+from dragoman.library.preferences import author
 from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.exporting import export_rows
 from dragoman.projects.delivery.problems import Problems, check_documents
@@ -23,7 +24,9 @@ from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.review.reviewing import project_xliff, review_table
 from dragoman.projects.segments import in_contexts, rows
+from dragoman.text.markup import xml_safe
 from dragoman.text.pseudo_letters import pseudo_word
+from dragoman.text.tracking import Reviser
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -49,11 +52,12 @@ def export_project(
     kind: ExportKind = ExportKind.DELIVERY,
     documents: Sequence[ProjectDocument] | None = None,
     replace: bool = False,
+    tracked: bool = False,
 ) -> Exported:
     """Check what goes to the client, and write it. One file's failure never stops the others.
 
     `output` is a folder or, for a single result, a name with an extension. Without it, the results take free names in
-    the current folder.
+    the current folder. With `tracked`, the changes to what the client's files came with are tracked in the user's name.
     """
     everything = list_documents(library, project.id)
     documents = documents or everything
@@ -66,7 +70,8 @@ def export_project(
         documents = [document for document in list_documents(library, project.id) if document.name in names]
     if problems and kind is ExportKind.TMX:
         problems = problems.of_confirmed(library)
-    results = list(_results(library, project, kind, documents, files))
+    reviser = Reviser(xml_safe(author()), datetime.now(UTC).replace(microsecond=0)) if tracked else None
+    results = list(_results(library, project, kind, documents, files, reviser, notify))
     if not results:
         raise DragomanError("projects.no-references" if kind is ExportKind.REFERENCES else "projects.no-documents")
     is_named = bool(output and output.suffix and len(results) == 1 and len(results[0].name.parts) == 1)
@@ -108,7 +113,9 @@ def _is_an_original(library: Library, documents: Sequence[ProjectDocument], path
         return False
     with naming(path):
         data = path.read_bytes()
-    return any(file_bytes(library, each.id) == data for each in namesakes)
+    # A Word file's translation is stored uncompressed in one file with it.
+    stored = ((each.format == WORD_PAIR.name, file_bytes(library, each.id)) for each in namesakes)
+    return any(own == data or (is_pair and bool(data) and data in own) for is_pair, own in stored)
 
 
 def _with_packed(chosen: Sequence[ProjectDocument], everything: Sequence[ProjectDocument]) -> list[ProjectDocument]:
@@ -124,8 +131,15 @@ def _results(
     kind: ExportKind,
     documents: Sequence[ProjectDocument],
     files: Mapping[str, Rendered],
+    reviser: Reviser | None,
+    notify: Notify,
 ) -> Iterator[_Result]:
     def checked(document: ProjectDocument) -> bytes:
+        if reviser:
+            file = render(library, project, document, reviser=reviser)
+            for notice in file.notices:
+                notify(notice.about(document.name))
+            return file.data
         # One that could not be written for the checks fails again here, and gives its cause.
         return (files.get(document.name) or render(library, project, document)).data
 
@@ -139,7 +153,7 @@ def _results(
         for stored in files_of(library, project.id, FileRole.PACKAGE):
             if stored.id in packages:
                 name = f"{PurePosixPath(stored.name).stem}.{language}.sdlrpx"
-                yield _of_bytes(name, stored.name, partial(return_package, library, project, stored.id))
+                yield _of_bytes(name, stored.name, partial(return_package, library, project, stored.id, reviser))
         for document in documents:
             if document.package is None or kind is ExportKind.DOCUMENTS:
                 yield _of_bytes(_delivered_name(document, language), document.name, partial(checked, document))

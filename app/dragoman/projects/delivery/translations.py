@@ -8,6 +8,7 @@ from dragoman.formats.export import UNWRITTEN, translated_file
 from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, read_stored
 from dragoman.formats.segments import joined
+from dragoman.formats.tracking import FinishedFile, finished_file, with_decisions
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.projects.documents import ProjectDocument, list_documents, stored_units
@@ -16,10 +17,13 @@ from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import read_again
 from dragoman.projects.project import Project
+from dragoman.projects.review.decisions import decisions_of
 from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import findings_by_unit
 from dragoman.text.tagged import Text
+from dragoman.text.tracking import Reviser
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
@@ -29,11 +33,12 @@ class Rendered(NamedTuple):
     data: bytes
     findings: dict[int, list[Finding]]  # what writing it found
     comments_left_out: dict[int, tuple[Remark, ...]]  # for the client, with no place in the file
+    notices: tuple[Message, ...] = ()  # of the changes that were to be tracked, and are not
 
 
-def translated(library: Library, project: Project, document: ProjectDocument) -> bytes:
-    """Return the document's file with its translations written in."""
-    return render(library, project, document).data
+def translated(library: Library, project: Project, document: ProjectDocument, reviser: Reviser | None = None) -> bytes:
+    """Return the document's file with its translations written in, and tracked if a reviser is given."""
+    return render(library, project, document, reviser=reviser).data
 
 
 def render(
@@ -43,10 +48,12 @@ def render(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     links: HeadingLinks | None = None,
+    *,
+    reviser: Reviser | None = None,
 ) -> Rendered:
     """Read the original again, and write the translations into it. An empty segment keeps its source."""
     anchors = (links or heading_links(library, project)).into(document.name, document.format)
-    return written_into(library, project, *read_again(library, project, document, progress, notify), anchors)
+    return written_into(library, project, *read_again(library, project, document, progress, notify), anchors, reviser)
 
 
 def heading_links(library: Library, project: Project) -> HeadingLinks:
@@ -63,12 +70,15 @@ def written_into(
     document: ProjectDocument,
     original: Original,
     linked_anchors: Collection[str] = (),
+    reviser: Reviser | None = None,
 ) -> Rendered:
     """Write the translations into an original, which must read as it did when the document's units were stored."""
     with library.snapshot():
         stored = stored_units(library, document.id)
         segments = list(rows(library, segment_ids(library, project.id, Filter(document.id))))
         comments = client_comments(library, document.id)
+        decisions = decisions_of(library, document)
+    original = with_decisions(original, decisions, project.job.target_language)
     units = {unit.address: unit for unit in original.units}
     translations: dict[str, Translation] = {}
     ids: dict[str, list[int]] = {}
@@ -80,11 +90,20 @@ def written_into(
             translations[unit.address] = translation
         ids[unit.address] = [each.id for each in group]
     data, faults = translated_file(original, translations, *project.job.languages, linked_anchors)
+    finished = finished_file(original, data, project.job.target_language, decisions, reviser)
     findings = {each: found for address, found in findings_by_unit(faults).items() for each in ids.get(address, ())}
     written = translations.keys() - {fault.address for fault in faults if fault.code == UNWRITTEN}
     placed = {each for address in written for each in ids[address]} if original.holds_comments else set()
     left_out = {each.id: comments[each.id] for each in segments if each.id in comments and each.id not in placed}
-    return Rendered(data, findings, left_out)
+    return Rendered(finished.data, findings, left_out, tuple(_untracked(finished)) if reviser else ())
+
+
+def _untracked(file: FinishedFile) -> Iterator[Message]:
+    if not file.is_tracked:
+        yield Message("revising.format-untracked")
+    elif file.untracked:
+        openings = [f"'{' '.join(text.split())[:40]}'" for text in file.untracked[:3]]
+        yield Message("revising.places-untracked", count=len(file.untracked), openings=openings)
 
 
 def original_of(library: Library, project: Project, document: ProjectDocument) -> Original:

@@ -1,0 +1,19 @@
+-- What a reviser decided about the tracked changes that came with a file.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    document TEXT NOT NULL,  -- its name, as its id changes when it is read again
+    change TEXT NOT NULL,  -- a digest of the change and its place
+    accepted INTEGER NOT NULL
+);
+CREATE INDEX decisions_by_document ON decisions (project_id, document);
+
+-- A project's segments as they once were, to compare with.
+CREATE TABLE states (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    is_delivery INTEGER NOT NULL,
+    created REAL NOT NULL,
+    segments TEXT NOT NULL  -- JSON list of [id in the first version, document, number, source, target, target's tags]
+);

@@ -1,0 +1,118 @@
+"""Splitting and merging any segment. An SDLXLIFF sets its own bounds, so there the file is changed and read again."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from dragoman.formats.reading import read_bytes
+from dragoman.formats.units import Origin, Status, Unit
+from dragoman.library.database import Library
+from dragoman.pipeline.files.file_segments import segments_of
+from dragoman.projects.changes import Changed, revision_of
+from dragoman.projects.documents import ProjectDocument, list_documents, stored_units
+from dragoman.projects.edits import split_merge
+from dragoman.projects.edits.editing import editable
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.history import successor_of
+from dragoman.projects.intake.adding import read_again, replace_original
+from dragoman.projects.intake.segmenting import Segmenter
+from dragoman.projects.intake.versions import (
+    Columns,
+    EarlierVersion,
+    NewSegment,
+    NewVersion,
+    OldSegment,
+    with_same_source,
+)
+from dragoman.projects.project import get_project
+from dragoman.projects.segments import Row, neighbour, row
+from dragoman.projects.steps import target_columns
+from dragoman.text.spreading import seam
+from dragoman.text.tagged import Part, Text
+from dragoman_messages.message import Message
+
+CUT_IN_THE_FILE = "SDLXLIFF"
+
+
+def split(library: Library, segment_id: int, offset: int) -> Changed:
+    """Cut before the character at this offset of the source's plain text. The target stays with the first part."""
+    segment = editable(row(library, segment_id))
+    if _document_of(library, segment).format != CUT_IN_THE_FILE:
+        return split_merge.split_segment(library, segment_id, offset)
+    from dragoman.formats.xliff.recutting import split_in_file
+
+    return _recut(library, segment, partial(split_in_file, offset=offset), Message("projects.step.split"), 1, 2)
+
+
+def merge(library: Library, segment_id: int) -> Changed:
+    """Merge a segment with the next of its paragraph."""
+    segment = editable(row(library, segment_id))
+    if _document_of(library, segment).format != CUT_IN_THE_FILE:
+        return split_merge.merge_with_next(library, segment_id)
+    from dragoman.formats.xliff.recutting import merge_in_file
+
+    if following := neighbour(library, segment, after=True):
+        editable(following)
+    return _recut(library, segment, merge_in_file, Message("projects.step.merge"), 2, 1)
+
+
+def _document_of(library: Library, segment: Row) -> ProjectDocument:
+    return next(each for each in list_documents(library, segment.project_id) if each.id == segment.document_id)
+
+
+def _recut(
+    library: Library, segment: Row, cut: Callable[[bytes, str, str], bytes], label: Message, before: int, after: int
+) -> Changed:
+    """Replace the document by one in which so many segments, from this one on, have become so many."""
+    project = get_project(library, segment.project_id)
+    source_language, language = project.job.languages
+    document, original = read_again(library, project, _document_of(library, segment))
+    segment = row(library, successor_of(library, segment.id) or 0) if document.id != segment.document_id else segment
+    address = stored_units(library, document.id, segment.unit)[segment.unit].address
+    at = [unit.address for unit in original.units].index(address)
+    recut = read_bytes(document.name, cut(original.data, language, address), language, as_format=original.format)
+    segments, segmenter = segments_of(recut, source_language), Segmenter(library, project)
+
+    def match(earlier: EarlierVersion) -> NewVersion:
+        olds, fresh = earlier.segments, list(map(segmenter.columns, segments))
+        staying = zip([*olds[:at], *olds[at + before :]], [*fresh[:at], *fresh[at + after :]], strict=True)
+        carried = [with_same_source(old, columns | old.numbering, is_same_file=True) for old, columns in staying]
+        parts = olds[at : at + before]
+        numbers = sum(old.columns["numbers"] for old in parts)
+        first = _with_work(fresh[at], parts, original.units[at : at + before], segments[at].source)
+        first |= {"first_id": parts[0].known_as, "numbers": numbers if after == 1 else min(numbers, 1)}
+        second = [NewSegment(fresh[at + 1] | {"numbers": max(numbers - 1, 0)})] if after == 2 else []
+        carried[at:at] = [NewSegment(first, parts, changed=True, displaced=True), *second]
+        return NewVersion(segments, carried)
+
+    done = replace_original(library, project, document, recut, match, label)
+    ids = segment_ids(library, project.id, Filter(done.document.id))[at : at + after]
+    return Changed(revision_of(library, project.id), tuple(ids), layout=True)
+
+
+def _with_work(fresh: Columns, olds: Sequence[OldSegment], units: Sequence[Unit], source: Text) -> Columns:
+    """Return the columns of the first part, or of the merged segment, with the targets as they are now."""
+    if all(old.target == (unit.target or Text()) for old, unit in zip(olds, units, strict=True)):
+        return fresh
+    parts: list[Part] = []
+    for old in olds:
+        own = {tag.number for tag in old.source.tags}
+        # The second segment's tags are the last of the merged source's.
+        shift = 0 if old is olds[0] else _highest(source) - _highest(old.source)
+        kept = [
+            part if isinstance(part, str) else part.numbered(part.number + shift)
+            for part in old.target.parts()
+            if isinstance(part, str) or (part.number in own and part.number + shift <= _highest(source))
+        ]
+        parts += [seam(Text.of(parts).plain, old.target.plain) if parts else "", *kept] if kept else []
+    target = Text.of(parts)
+    origins = {old.columns["origin"] or Origin.REPEAT for old in olds if not old.target.is_blank}
+    work = {name: olds[0].columns[name] for name in ("author", "edited")}
+    work |= {"touched": True, "revision": max(1, *(old.columns["revision"] for old in olds)), "match": None}
+    if target.is_blank:
+        return fresh | work | target_columns(target) | {"status": Status.NEW, "origin": Origin.NONE}
+    origin = origins.pop() if len(origins) == 1 else Origin.PERSON
+    return fresh | work | target_columns(target) | {"status": Status.DRAFT, "origin": origin}
+
+
+def _highest(text: Text) -> int:
+    return max((tag.number for tag in text.tags), default=0)
