@@ -35,7 +35,7 @@ TRADOS = f"""<xliff xmlns:sdl="{SDL[1:-1]}" xmlns="urn:oasis:names:tc:xliff:docu
 <sdl:seg-defs><sdl:seg id="1" conf="Translated" origin="tm" percent="100"/><sdl:seg id="2" conf="Translated"/></sdl:seg-defs></trans-unit>
 <trans-unit id="p2"><source>Enjoy.</source><seg-source><mrk mtype="seg" mid="3">Enjoy.</mrk></seg-source>
 <target><mrk mtype="seg" mid="3">Viel Spaß.</mrk></target><sdl:seg-defs><sdl:seg id="3" conf="Translated"/></sdl:seg-defs></trans-unit>
-</body></file></xliff>"""
+</body></file></xliff>"""  # noqa: E501
 INCOMING = "Reinige es<9> [-oft-][+jeden Monat gut+]."
 
 
@@ -166,3 +166,12 @@ def test_a_merge_joins_sources_targets_and_tracked_changes_and_can_be_undone(wor
         recutting.split(work.library, work.ids[0], len("Press St"))
     steps.undo(work.library, work.project.id)
     assert work.targets[:2] == ["Drücke <1>Start</1> und warte.", "Putze es<1/> jeden Monat gut."]
+
+
+def test_an_untranslated_copy_of_the_source_does_not_become_a_translation(start):
+    copied = (
+        TRADOS.replace("Drücke", "Press").replace("und warte", "and wait").replace(' conf="Translated" origin="tm"', "")
+    )
+    work = start(copied, file="a.sdlxliff")
+    recutting.split(work.library, work.ids[0], len("Press "))
+    assert work.targets[:2] == spelt_targets(work.delivered.encode())[:2] == ["", ""]

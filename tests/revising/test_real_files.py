@@ -81,7 +81,8 @@ def test_a_word_file_rejects_to_what_came_in(path):
         root = etree.fromstring(next(each for each in members(data, ".xml") if b":body>" in each))
         ours = [each for each in root.iter(f"{W}ins") if each.get(f"{W}author") == ME.name]
         inserted = {each for mark in ours for each in mark.iter()}
-        return ["".join(it.text or "" for it in each.iter(f"{W}t", f"{W}delText") if it not in inserted) for each in root.iter(f"{W}p")]  # fmt: skip
+        texts = (paragraph.iter(f"{W}t", f"{W}delText") for paragraph in root.iter(f"{W}p"))
+        return ["".join(it.text or "" for it in some if it not in inserted) for some in texts]
 
     assert text(tracked.data) == text(original.data)
 

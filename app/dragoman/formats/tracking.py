@@ -66,10 +66,10 @@ def finished_file(
 def _of_word(original: bytes, revised: bytes, decisions: Decisions, reviser: Reviser | None) -> FinishedFile:
     from dragoman.formats.ooxml.word.tracked import decided_file, merge_revision
 
-    data, rejected = merge_revision(original, revised, decisions, reviser)
+    data, rejected, bound = merge_revision(original, revised, decisions, reviser)
     if not reviser:
         return FinishedFile(data)
     before, after = (read_bytes("file.docx", each).units for each in (decided_file(original, decisions), rejected))
     texts = {unit.address: unit.source.plain for unit in before}
     left = (unit.source.plain for unit in after if texts.get(unit.address, unit.source.plain) != unit.source.plain)
-    return FinishedFile(data, True, tuple(left))
+    return FinishedFile(data, True, (*left, *bound))

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from lxml import etree
 
 from dragoman.formats.elements import set_attributes
+from dragoman.formats.units import Status
 from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens, write_tokens
 from dragoman.formats.xliff.document import PlacedXliffSegment, Xliff
 from dragoman.formats.xliff.trados import NAMESPACE, Trados, record_id
@@ -24,6 +25,7 @@ def split_in_file(data: bytes, language: str, address: str, offset: int) -> byte
     segment = place.segment
     if segment.source.get("mtype") != "seg":
         segment.target = place.dialect.add_target(place.paragraph, segment)  # which gives it a marker
+    _clear_copy(place)
     head, gap, tail = _cut(read_tokens(segment.source), offset)
     number, _, letter = segment.source.get("mid", "").partition(_SPACE)
     taken = {marker.get("mid") for marker in markers_in(place.paragraph.element)}
@@ -58,6 +60,8 @@ def merge_in_file(data: bytes, language: str, address: str) -> bytes:
         for segment in (one, other):
             if segment.target is None:
                 segment.target = first.dialect.add_target(first.paragraph, segment)
+    _clear_copy(first)
+    _clear_copy(second)
     _join(one.source, other.source, with_gap=True)
     if one.target is not None and other.target is not None:
         _join(one.target, other.target, with_gap=bool(text_of(one.target) and text_of(other.target)))
@@ -77,6 +81,12 @@ def _opened(data: bytes, language: str, address: str) -> tuple[Xliff, int]:
     if not isinstance(file.places[at].dialect, Trados):
         raise DragomanError("projects.fixed-bounds")
     return file, at
+
+
+def _clear_copy(place: PlacedXliffSegment) -> None:
+    """Empty an untranslated copy of the source, which beside another source would pass for a translation."""
+    if place.segment.status is Status.NEW and place.segment.target is not None:
+        write_tokens(place.segment.target, [], code_points=False)
 
 
 def _cut(tokens: list[Token], offset: int) -> tuple[list[Token], str, list[Token]]:

@@ -231,7 +231,9 @@ class EditorCommands(QObject):
         ask_text(self._grid, tr("Go to segment"), tr("Number"), tr("Go"), go)
 
     def next_unconfirmed(self) -> None:
-        if not self._seek(UNCONFIRMED, lambda row: not row.is_finished):
+        if self.revising.is_on:
+            self._next_unreviewed()
+        elif not self._seek(UNCONFIRMED, lambda row: not row.is_finished):
             self._session.hint(tr("No other segment is unconfirmed"))
 
     def next_risky(self, way: int = 1) -> None:
@@ -249,7 +251,11 @@ class EditorCommands(QObject):
         ahead = ((at, grid.segments.row_at(at)) for at in range(grid.at + 1, grid.segments.count()))
         if (found := next((at for at, row in ahead if row and row.status is not Status.LOCKED), None)) is not None:
             grid.go(found)
-        elif not self._seek(Filter(statuses=_UNREVIEWED), lambda row: row.status in _UNREVIEWED):
+        else:
+            self._next_unreviewed()
+
+    def _next_unreviewed(self) -> None:
+        if not self._seek(Filter(statuses=_UNREVIEWED), lambda row: row.status in _UNREVIEWED):
             key = self._keymap.key("deliver")
             self._session.hint(tr("No other segment here is left to review. Deliver with {key}", key=key))
 

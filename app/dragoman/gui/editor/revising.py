@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.comparing import CompareDialog
 from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.model import GridColumn
 from dragoman.gui.editor.painting import RowPainter
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
@@ -37,6 +38,7 @@ class Revising(QObject):
         self._reading = timer(grid, 0, self._read)
         painter = grid.itemDelegate()
         assert isinstance(painter, RowPainter)
+        self._painter = painter
         painter.with_changes = self._decorated
         self._session.changed.connect(self._follow_decisions)
         self._session.layout_changed.connect(self._follow_project)
@@ -83,9 +85,11 @@ class Revising(QObject):
         return tracked_line(text, line, with_deletions=not self._grid.is_current(row.id))
 
     def _mark_typing(self) -> None:
-        if (row := self._grid.current) and (text := self.changes_of(row)):
-            line = tracked_line(text, Line(self._grid.target.text), with_deletions=False)
-            self._grid.target.highlight("stored", line.highlights)
+        if (row := self._grid.current) and self.changes_of(row):
+            self._mark(row)
+
+    def _mark(self, current: Row) -> None:
+        self._grid.target.highlight("stored", self._painter.line_of(current, GridColumn.TARGET).highlights)
 
     def _read(self) -> None:
         documents = set(self._session.documents)
@@ -113,9 +117,10 @@ class Revising(QObject):
             self._show()
 
     def _show(self) -> None:
-        if self._grid.at >= 0:
-            self._grid.go(self._grid.at)
+        if current := self._grid.current:
+            self._mark(current)
         self._grid.fit()
+        self._grid.viewport().update()
         self.changed.emit()
 
     def _toggle(self) -> None:

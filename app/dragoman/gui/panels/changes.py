@@ -61,8 +61,8 @@ class ChangesPanel(QWidget):
 
     def _follow_job(self) -> None:
         """Come up for a revision job or for tracked changes, and stay out of the way in any other job."""
-        has_changes = any(each.changes for text in self._revising.received.values() for each in text)
-        if (is_wanted := self._revising.is_on or has_changes) != self._is_wanted:
+        changes = (each.changes for text in self._revising.received.values() for each in text)
+        if (is_wanted := self._revising.is_on or any(changes)) != self._is_wanted:
             self._is_wanted = is_wanted
             if is_wanted:
                 raise_panel(self, focus=False)

@@ -94,16 +94,17 @@ def _with_work(fresh: Columns, olds: Sequence[OldSegment], units: Sequence[Unit]
     if all(old.target == (unit.target or Text()) for old, unit in zip(olds, units, strict=True)):
         return fresh
     parts: list[Part] = []
-    for old in olds:
-        own = {tag.number for tag in old.source.tags}
+    for old, unit in zip(olds, units, strict=True):
         # The second segment's tags are the last of the merged source's.
         shift = 0 if old is olds[0] else _highest(source) - _highest(old.source)
-        kept = [
-            part if isinstance(part, str) else part.numbered(part.number + shift)
+        numbers = {tag.number: tag.number + shift for tag in old.source.tags if tag.number + shift <= _highest(source)}
+        lost = {tag.number for tag in (*old.source.tags, *(unit.target or Text()).tags)} - numbers.keys()
+        if kept := [
+            part if isinstance(part, str) else part.numbered(numbers.get(part.number, part.number))
             for part in old.target.parts()
-            if isinstance(part, str) or (part.number in own and part.number + shift <= _highest(source))
-        ]
-        parts += [seam(Text.of(parts).plain, old.target.plain) if parts else "", *kept] if kept else []
+            if isinstance(part, str) or part.number not in lost
+        ]:
+            parts += [seam(Text.of(parts).plain, old.target.plain) if parts else "", *kept]
     target = Text.of(parts)
     origins = {old.columns["origin"] or Origin.REPEAT for old in olds if not old.target.is_blank}
     work = {name: olds[0].columns[name] for name in ("author", "edited")}

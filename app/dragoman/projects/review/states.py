@@ -81,7 +81,10 @@ def segments_in(library: Library, project: Project, state: ProjectState) -> dict
     """Return a state's segments in reading order, by the ids that they had in their documents' first versions."""
     if state.id:
         stored = json.loads((read_row(library, "states", state.id) or {"segments": "[]"})["segments"])
-        return {first: SegmentState(*names, unpack_text(plain, tags)) for first, *names, plain, tags in stored}
+        return {
+            first: SegmentState(name, number, source, unpack_text(*target))
+            for first, name, number, source, *target in stored
+        }
     targets: Mapping[int, Text] | None = None
     if state.name != NOW:
         targets = {each: as_accepted(text) for each, text in received(library, project).items()}
@@ -91,8 +94,10 @@ def segments_in(library: Library, project: Project, state: ProjectState) -> dict
         found = library.connection.execute(query, (project.id,))
         targets = {**(targets or {}), **{each: unpack_text(*target) for each, *target in found}}
     return {
-        first: SegmentState(*names, unpack_text(plain, tags) if targets is None else targets.get(each, Text()))
-        for each, (first, *names, plain, tags) in _present(library, project).items()
+        first: SegmentState(
+            name, number, source, unpack_text(*target) if targets is None else targets.get(each, Text())
+        )
+        for each, (first, name, number, source, *target) in _present(library, project).items()
     }
 
 

@@ -121,7 +121,7 @@ def _segments(
         sizes = ((one.end - one.start, other.end - other.start) for one, other in zip(ones, others, strict=True))
         if len(ones) == len(others) > 1 and all(_fit(*each, ratio) for each in sizes):
             return [PairedExcerpts([one], other) for one, other in zip(ones, others, strict=True)]
-    return [PairedExcerpts(list(map(_whole, sources)), target and _whole(target))]
+    return [PairedExcerpts(list(map(_whole, sources)), _whole(target) if target else None)]
 
 
 def _sentences(unit: Unit, language: str) -> list[Excerpt]:

@@ -30,6 +30,7 @@ _UNIQUE = {
 class MergedWordFile(NamedTuple):
     data: bytes
     rejected: bytes  # the same file with the reviser's changes rejected
+    bound: tuple[str, ...] = ()  # the changed words in controls that Word fills from stored data, which is not tracked
 
 
 class _Edit(NamedTuple):
@@ -60,6 +61,7 @@ def merge_revision(original: bytes, revised: bytes, decisions: Decisions, revise
     data = result.package.saved()
     written = WordStories(data)
     wrong = [(part, at) for part, at, _, after in merged if not merger.looks_like(written.paragraphs[part][at], after)]
+    bound = tuple(_in_bound_controls(result, merger.own_ids))
     if reviser:
         for part in result.package.edited:
             marks = written.package.root(part).iter(*(written.w + name for name in ("ins", "del", "rPrChange")))
@@ -72,7 +74,16 @@ def merge_revision(original: bytes, revised: bytes, decisions: Decisions, revise
         ]
     for part, at in wrong:
         raise DragomanError("revising.not-proven", opening=text_of(result.paragraphs[part][at])[:40])
-    return MergedWordFile(data, written.package.saved() if reviser else data)
+    return MergedWordFile(data, written.package.saved() if reviser else data, bound)
+
+
+def _in_bound_controls(stories: WordStories, ids: set[str]) -> Iterator[str]:
+    w = stories.w
+    for part in stories.paragraphs:
+        for control in stories.package.root(part).iter(w + "sdt"):
+            is_bound = control.find("{*}sdtPr/{*}dataBinding") is not None
+            if is_bound and any(attribute(mark, "id") in ids for mark in control.iter(w + "ins", w + "del")):
+                yield "".join(map(text_of, control.iter(w + "t")))
 
 
 def decided_file(data: bytes, decisions: Decisions) -> bytes:
@@ -197,7 +208,8 @@ class _Merger:
                 continue
             parent = parents[-1]
             for insertion in first.insertions:
-                parent = etree.SubElement(parent, insertion.tag, dict(insertion.attrib))
+                parent = etree.SubElement(parent, insertion.tag)
+                parent.attrib.update(insertion.items())
                 parent.set(self._w + "id", next(self._ids))
             if self._reviser and fate in (Fate.ADDED, Fate.REMOVED):
                 parent = self._mark(parent, "ins" if fate is Fate.ADDED else "del")
@@ -212,7 +224,8 @@ class _Merger:
         self, parent: Element, like: Element, restyled_as: Element | None, atoms: list[WordAtom], fate: Fate
     ) -> None:
         w = self._w
-        run = etree.SubElement(parent, like.tag, dict(like.attrib))
+        run = etree.SubElement(parent, like.tag)
+        run.attrib.update(like.items())
         own = like.find(w + "rPr")
         native = own if restyled_as is None else restyled_as.find(w + "rPr")
         properties = etree.SubElement(run, w + "rPr")
