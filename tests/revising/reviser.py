@@ -12,9 +12,9 @@ from dragoman.formats.tracking import finished_file
 from dragoman.formats.units import Status, Translation
 from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
-from dragoman.text.tracking import PIECE, Reviser
+from dragoman.text.tracking import PIECE, ChangeAuthor
 
-ME = Reviser("Rita <R> & Co", datetime(2026, 3, 4, 5, 6, 7, tzinfo=UTC))
+ME = ChangeAuthor("Rita <R> & Co", datetime(2026, 3, 4, 5, 6, 7, tzinfo=UTC))
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 

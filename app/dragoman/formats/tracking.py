@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import Original, read_bytes
 from dragoman.formats.table import WORD_PAIR
-from dragoman.text.tracking import TRACKED_NOTE, Decisions, Reviser, TrackedText, untracked
+from dragoman.text.tracking import TRACKED_NOTE, ChangeAuthor, Decisions, TrackedText, untracked
 
 # A file of Trados or memoQ may have any of these formats' extensions.
 _XLIFF = {"XLIFF", "SDLXLIFF", "MQXLIFF", "MQXLZ", "MXLIFF", "TXLF"}
@@ -44,7 +44,7 @@ def with_decisions(original: Original, decisions: Decisions, language: str) -> O
 
 
 def finished_file(
-    original: Original, written: bytes, language: str, decisions: Decisions, reviser: Reviser | None
+    original: Original, written: bytes, language: str, decisions: Decisions, reviser: ChangeAuthor | None
 ) -> FinishedFile:
     """Turn an original with translations written in into what is delivered. A reviser's edits are tracked."""
     if original.format is WORD_PAIR:
@@ -63,7 +63,7 @@ def finished_file(
     return FinishedFile(written)
 
 
-def _of_word(original: bytes, revised: bytes, decisions: Decisions, reviser: Reviser | None) -> FinishedFile:
+def _of_word(original: bytes, revised: bytes, decisions: Decisions, reviser: ChangeAuthor | None) -> FinishedFile:
     from dragoman.formats.ooxml.word.tracked import decided_file, merge_revision
 
     data, rejected, bound = merge_revision(original, revised, decisions, reviser)

@@ -19,7 +19,7 @@ TRACKED_NOTE = "It has tracked changes, which are shown as accepted."  # stored 
 Decisions = Mapping[str, bool]  # whether each change was accepted, by its key
 
 
-class Reviser(NamedTuple):
+class ChangeAuthor(NamedTuple):
     """Who signs the tracked changes that are written, and when."""
 
     name: str

@@ -11,7 +11,7 @@ from dragoman.formats.units import Remark, Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
 from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
-from dragoman.text.tracking import Reviser
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
 
 AUTHOR = "Dragoman"  # signs what no person wrote
@@ -139,7 +139,7 @@ class TrackingDialect(ABC):
         """Return who made the change that a mark stands for, and when, as far as the file says."""
 
     @abstractmethod
-    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+    def new_change(self, reviser: ChangeAuthor, *, is_deletion: bool) -> Element:
         """Make the mark for an insertion or a deletion."""
 
     @abstractmethod

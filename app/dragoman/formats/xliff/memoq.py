@@ -19,7 +19,7 @@ from dragoman.formats.xliff.dialect import (
 )
 from dragoman.formats.xliff.version1 import Version1, add_notes
 from dragoman.text.markup import Element, namespace, text_of
-from dragoman.text.tracking import Reviser
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
 
 NAMESPACE = "MQXliff"
@@ -77,7 +77,7 @@ class Memoq(Version1, TrackingDialect):
     def author_and_time(self, mark: Element) -> tuple[str, float | None]:
         return mark.get(f"{_MQ}tcuser", ""), seconds_of(mark.get(f"{_MQ}tctime", ""), ISO_TIME)
 
-    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+    def new_change(self, reviser: ChangeAuthor, *, is_deletion: bool) -> Element:
         details = {"mtype": "x-mq-tc", f"{_MQ}tctype": "del" if is_deletion else "ins", f"{_MQ}tcuser": reviser.name}
         return self.file.makeelement(namespace(self.file) + "mrk", details | {f"{_MQ}tctime": iso_time(reviser.time)})
 

@@ -18,9 +18,9 @@ from dragoman.formats.xliff.tagging import Tagging
 from dragoman.text.markup import Element, text_of
 from dragoman.text.tagged import Part, Tag
 from dragoman.text.tracking import (
+    ChangeAuthor,
     Decisions,
     Fate,
-    Reviser,
     TrackedChange,
     TrackedPart,
     TrackedText,
@@ -91,7 +91,7 @@ class TrackedXliff:
         return self._document.xml.to_bytes()
 
 
-def track_changes(original: Original, revised: bytes, language: str, reviser: Reviser) -> bytes | None:
+def track_changes(original: Original, revised: bytes, language: str, reviser: ChangeAuthor) -> bytes | None:
     """Return the revised file with its differences from the original tracked, or None if its dialect cannot do that.
 
     The result is read back: accepting the changes must give the revised targets, and rejecting them the original's.
@@ -156,7 +156,7 @@ def _atoms(place: PlacedXliffSegment) -> tuple[list[Token], list[Part | None]]:
     return atoms, list(map(name, atoms))
 
 
-def _tracked(old: PlacedXliffSegment, new: PlacedXliffSegment, reviser: Reviser) -> list[Token]:
+def _tracked(old: PlacedXliffSegment, new: PlacedXliffSegment, reviser: ChangeAuthor) -> list[Token]:
     """Return the old target, with all its marks, and with the edits that make it the new one."""
     (before, old_names), (after, new_names) = _atoms(old), _atoms(new)
     atoms: list[tuple[Fate, Token]] = []
@@ -208,14 +208,14 @@ def _tidied(tokens: list[Token]) -> list[Token]:
     return tidied
 
 
-def _rejects_to(old: PlacedXliffSegment, new: PlacedXliffSegment, reviser: Reviser) -> bool:
+def _rejects_to(old: PlacedXliffSegment, new: PlacedXliffSegment, reviser: ChangeAuthor) -> bool:
     rejected = _rejected(new, reviser)
     if old.segment.target is None:
         return not any(isinstance(atom, str) and atom.strip() for atom, _ in rejected)
     return _rejected(old, reviser) == rejected
 
 
-def _rejected(place: PlacedXliffSegment, reviser: Reviser) -> list[tuple[Hashable, Hashable]]:
+def _rejected(place: PlacedXliffSegment, reviser: ChangeAuthor) -> list[tuple[Hashable, Hashable]]:
     """Return what a target holds once the reviser's changes are rejected, with other people's changes on it."""
     dialect, ours = _dialect(place), (reviser.name, reviser.time.timestamp())
     atoms: list[tuple[Hashable, Hashable]] = []

@@ -23,7 +23,7 @@ from dragoman.formats.xliff.dialect import (
 from dragoman.formats.xliff.restrictions import CHARACTERS
 from dragoman.formats.xliff.version1 import Version1, markers_in
 from dragoman.text.markup import Element, namespace, text_of
-from dragoman.text.tracking import Reviser
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -120,7 +120,7 @@ class Trados(Version1, TrackingDialect):
     def author_and_time(self, mark: Element) -> tuple[str, float | None]:
         return self._revisions.get(mark.get(f"{_SDL}revid"), ("", None))
 
-    def new_change(self, reviser: Reviser, *, is_deletion: bool) -> Element:
+    def new_change(self, reviser: ChangeAuthor, *, is_deletion: bool) -> Element:
         information = ensure_child(self.root, f"{_SDL}doc-info")
         if (definitions := information.find(f"{_SDL}rev-defs")) is None:
             definitions = etree.SubElement(information, f"{_SDL}rev-defs")

@@ -26,7 +26,7 @@ from dragoman.projects.review.reviewing import project_xliff, review_table
 from dragoman.projects.segments import in_contexts, rows
 from dragoman.text.markup import xml_safe
 from dragoman.text.pseudo_letters import pseudo_word
-from dragoman.text.tracking import Reviser
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -70,7 +70,7 @@ def export_project(
         documents = [document for document in list_documents(library, project.id) if document.name in names]
     if problems and kind is ExportKind.TMX:
         problems = problems.of_confirmed(library)
-    reviser = Reviser(xml_safe(author()), datetime.now(UTC).replace(microsecond=0)) if tracked else None
+    reviser = ChangeAuthor(xml_safe(author()), datetime.now(UTC).replace(microsecond=0)) if tracked else None
     results = list(_results(library, project, kind, documents, files, reviser, notify))
     if not results:
         raise DragomanError("projects.no-references" if kind is ExportKind.REFERENCES else "projects.no-documents")
@@ -131,7 +131,7 @@ def _results(
     kind: ExportKind,
     documents: Sequence[ProjectDocument],
     files: Mapping[str, Rendered],
-    reviser: Reviser | None,
+    reviser: ChangeAuthor | None,
     notify: Notify,
 ) -> Iterator[_Result]:
     def checked(document: ProjectDocument) -> bytes:

@@ -22,7 +22,7 @@ from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import findings_by_unit
 from dragoman.text.tagged import Text
-from dragoman.text.tracking import Reviser
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
@@ -36,7 +36,9 @@ class Rendered(NamedTuple):
     notices: tuple[Message, ...] = ()  # of the changes that were to be tracked, and are not
 
 
-def translated(library: Library, project: Project, document: ProjectDocument, reviser: Reviser | None = None) -> bytes:
+def translated(
+    library: Library, project: Project, document: ProjectDocument, reviser: ChangeAuthor | None = None
+) -> bytes:
     """Return the document's file with its translations written in, and tracked if a reviser is given."""
     return render(library, project, document, reviser=reviser).data
 
@@ -49,7 +51,7 @@ def render(
     notify: Notify = no_notice,
     links: HeadingLinks | None = None,
     *,
-    reviser: Reviser | None = None,
+    reviser: ChangeAuthor | None = None,
 ) -> Rendered:
     """Read the original again, and write the translations into it. An empty segment keeps its source."""
     anchors = (links or heading_links(library, project)).into(document.name, document.format)
@@ -70,7 +72,7 @@ def written_into(
     document: ProjectDocument,
     original: Original,
     linked_anchors: Collection[str] = (),
-    reviser: Reviser | None = None,
+    reviser: ChangeAuthor | None = None,
 ) -> Rendered:
     """Write the translations into an original, which must read as it did when the document's units were stored."""
     with library.snapshot():

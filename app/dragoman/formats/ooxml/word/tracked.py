@@ -15,7 +15,7 @@ from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.runs.formatting import FONTS
 from dragoman.text.markup import XML_SPACE, Element, local, remove, text_of
 from dragoman.text.tagged import Tag, TagKind
-from dragoman.text.tracking import Decisions, Fate, Reviser, compare
+from dragoman.text.tracking import ChangeAuthor, Decisions, Fate, compare
 from dragoman_messages.errors import DragomanError
 
 _DELETED = {"t": "delText", "instrText": "delInstrText"}
@@ -39,7 +39,9 @@ class _Edit(NamedTuple):
     restyled_as: Element | None = None  # the revised run, where it looks otherwise
 
 
-def merge_revision(original: bytes, revised: bytes, decisions: Decisions, reviser: Reviser | None) -> MergedWordFile:
+def merge_revision(
+    original: bytes, revised: bytes, decisions: Decisions, reviser: ChangeAuthor | None
+) -> MergedWordFile:
     """Return the revised file with the original's undecided changes and, given a reviser, the edits tracked.
 
     The result is read back: accepting the reviser's changes must give the revised text, and rejecting them the
@@ -98,7 +100,7 @@ def _decided(data: bytes, decisions: Decisions) -> WordStories:
 
 
 class _Merger:
-    def __init__(self, base: WordStories, result: WordStories, reviser: Reviser | None) -> None:
+    def __init__(self, base: WordStories, result: WordStories, reviser: ChangeAuthor | None) -> None:
         self._w, self._base, self._reviser = base.w, base, reviser
         styles = next(map(base.package.root, base.package.related(base.main, "styles")), None)
         self._styles = WordStyles(styles, base.w, Counter())
