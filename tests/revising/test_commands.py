@@ -45,3 +45,9 @@ def test_any_two_states_are_compared(start, context):
         ("1a", "", "and wait."),
     ]
     assert compared("drafted", "now")[-1] == ("2", "Stop.", "Stop.", "Halt.", "Stopp.")
+
+
+def test_a_trados_segment_is_split_by_command(start, dragoman):
+    work = start(TRADOS, file="a.sdlxliff")
+    assert "and wait." in dragoman("project", "split", "job", work.ids[0], "and").stdout
+    assert work.sources[:2] == ["Press <1>Start</1>", "and wait."]
