@@ -61,6 +61,9 @@ FORMATS: tuple[Format, ...] = (
     Format("Xcode string catalogue", (".xcstrings",), _xcstrings, recognising.is_xcstrings),
     Format("JSON", (".json", ".arb"), _opener("textual.json_strings", "JsonStrings"), recognising.is_json),
 )
+# A Word file with its translation, as a project stores them. No user has such a file, so it is not in the table.
+WORD_PAIR = Format("DOCX with its translation", (), _opener("ooxml.word.pair", "WordPair"))
+PAIR_INDEX = "dragoman-pair.json"  # the first member of that ZIP file
 ENTRY_POINT_GROUP = "dragoman.formats"
 
 _BUILT_IN_EXTENSIONS = frozenset(extension for row in FORMATS for extension in row.extensions)
@@ -103,6 +106,8 @@ def format_of(name: str, data: bytes) -> Format:
 
     A file with the extension of a built-in format never goes to a plug-in.
     """
+    if data.startswith(b"PK") and data.startswith(PAIR_INDEX.encode(), 30):
+        return WORD_PAIR
     extension = PurePath(name).suffix.lower()
     is_built_in = extension in _BUILT_IN_EXTENSIONS
     rows = FORMATS if is_built_in else tuple(all_formats())
@@ -134,7 +139,7 @@ def naming_plug_in(row: Format) -> Iterator[None]:
     except (DragomanError, MemoryError):
         raise
     except Exception as error:
-        if row in FORMATS:
+        if row in (*FORMATS, WORD_PAIR):
             raise
         raise DragomanError("formats.plug-in-failed", name=row.name, error=repr(error)) from error
 

@@ -87,6 +87,10 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("dismiss_finding", tr("Dismiss the first finding"), "Ctrl+D"),
         ],
         [
+            Action("accept_change", tr("Accept the tracked change"), "Alt+A"),
+            Action("reject_change", tr("Reject the tracked change"), "Alt+R"),
+        ],
+        [
             Action("select_down", tr("Select the next too"), "Alt+Shift+Down"),
             Action("select_up", tr("Select the previous too"), "Alt+Shift+Up"),
             Action("select_all", tr("Select all segments"), "Ctrl+Shift+A"),
@@ -104,6 +108,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("next_unconfirmed", tr("Next unconfirmed segment"), "Ctrl+U"),
             Action("next_risky", tr("Next risky segment"), "F8", "flag-outline"),
             Action("previous_risky", tr("Previous risky segment"), "Shift+F8"),
+            Action("next_change", tr("Next tracked change"), "Alt+J"),
         ],
         [
             Action("switch_side", tr("Between source and target"), "Tab"),
@@ -158,6 +163,11 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("choose_flags", tr("Risk flags…"), icon="flag-outline"),
         ],
         [
+            Action("toggle_revision", tr("Revision job on or off"), icon="file-document-edit-outline"),
+            Action("add_translation", tr("Revise a Word translation of this document…")),
+            Action("compare_states", tr("Compare states…"), icon="file-compare"),
+        ],
+        [
             Action("show_scorecard", tr("Scorecard…"), icon="clipboard-text-outline"),
             Action("show_effort", tr("Effort…"), icon="pencil-ruler"),
         ],
@@ -189,6 +199,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_terms", tr("Terms")),
             Action("show_findings", tr("Findings")),
             Action("show_comments", tr("Comments")),
+            Action("show_changes", tr("Changes")),
             Action("show_marks", tr("Marks"), "Alt+M"),
             Action("show_history", tr("History"), "Ctrl+Shift+H"),
             Action("show_documents", tr("Documents and instructions")),

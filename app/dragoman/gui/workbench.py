@@ -28,7 +28,8 @@ from dragoman.gui.editor.status import StatusLine
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded, telling_failures
-from dragoman.gui.panels.docks import raise_panel
+from dragoman.gui.panels.changes import ChangesPanel
+from dragoman.gui.panels.docks import PanelPlace, raise_panel
 from dragoman.gui.panels.table import Panels
 from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
@@ -62,6 +63,8 @@ class Workbench(QMainWindow):
         self.editor = EditorCommands(grid, self.filter_bar, keymap)
         self.status = StatusLine(grid, self.risk_strip, background, keymap)
         self.panels = Panels(self, grid, services, keymap)
+        changes = ChangesPanel(grid, self.editor.revising, keymap)
+        self.changes = self.panels.docks.add(changes, "Changes", tr("Changes"), PanelPlace.UNDER_THE_GRID)
         self.drafts = LiveDrafts(grid, self.panels.matches, services.drafting)
         self.proofing = Proofing(grid, services.checking, keymap)
         self.completing = TypingCompletion(grid, self.panels.matches, services.completion, keymap)
@@ -86,6 +89,7 @@ class Workbench(QMainWindow):
         self.grid.segments.show_only(self.grid.segments.filter, None)
         self.grid.go(self.grid.segments.all.places.get(left_at, 0))
         self.grid.setFocus()
+        self.editor.revising.begin()
         if self.session.project.instructions or any(each.warnings for each in self.session.documents.values()):
             raise_panel(self.panels.documents, focus=False)
 

@@ -40,8 +40,13 @@ def _to_format_4(database: "Database") -> None:
     give_term_policies(database.conn)
 
 
+def _to_format_5(database: "Database") -> None:
+    for statement in _statements(sorted((_HERE / "upgrades" / "5").glob("*.sql"))):
+        database.execute(statement)
+
+
 # schema/*.sql is always the newest format. The first function here turns format 1 into format 2, and so on.
-MIGRATIONS: list[Callable[["Database"], None]] = [_to_format_2, _to_format_3, _to_format_4]
+MIGRATIONS: list[Callable[["Database"], None]] = [_to_format_2, _to_format_3, _to_format_4, _to_format_5]
 
 
 def newest_version() -> int:

@@ -53,6 +53,7 @@ CHECK_PROFILE = UserData("check profile", dict[str, str]())
 # These belong to a project, and go with it.
 PASS_MARK = UserData("pass mark", 99.0)  # ten penalty points in a thousand words
 SAMPLE = UserData("sample", dict[str, float]())  # for each scorer: the risks of the sampled segments, by their ids
+IS_REVISION = UserData("revision", False)  # the job is to revise the translation that came with the files
 PROJECT_FOLDER = UserData("project folders", "")
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
 FOLLOWED_STEP = UserData("followed step", 0)  # the id of the latest whose corrections all untouched drafts follow

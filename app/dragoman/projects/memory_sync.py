@@ -57,7 +57,7 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
     for found in named_rows(library.connection.execute(_CONFIRMATIONS, (json.dumps(list(ids)),))):
         source = unpack_text(found["source"], found["source_tags"])
         target = unpack_text(*json.loads(found["remembered"]))
-        if not pseudo_word(source.plain, target.plain):
+        if not source.is_blank and not pseudo_word(source.plain, target.plain):
             context = Context(found["before"] or "", found["after"] or "", found["key"])
             confirmations.append(Confirmation(source, target, context, found["author"] or author(), _first_id(found)))
     if confirmations:

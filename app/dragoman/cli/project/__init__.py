@@ -19,6 +19,7 @@ MODULES = {
     "fixing": ("fix", "rewrite"),
     "examples": ("examples",),
     "review": ("review", "mark", "change-mark", "unmark", "marks"),
+    "revising": ("revise", "changes", "states", "compare"),
     "reports": ("analyze", "scorecard", "effort"),
 }  # fmt: skip
 

@@ -16,7 +16,7 @@ from dragoman.operations.segments import edit_segment, follow_confirmations, seg
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
-from dragoman.projects.edits import comments, editing, split_merge
+from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of, translated_predecessors
@@ -140,18 +140,22 @@ def split(
     before: Annotated[str, typer.Argument(metavar="WORDS", help="The first words of the second part.")],
 ) -> None:
     """Split a segment before these words of its source."""
+    from dragoman.projects.edits import recutting
+
     with opened(name) as (library, project):
         offset = segment_of(library, project, segment_id).source.plain.find(before, 1)
         if offset < 0:
             raise DragomanError("cli.not-inside-source", words=before, id=segment_id)
-        _show(library, split_merge.split_segment(library, segment_id, offset).segments)
+        _show(library, recutting.split(library, segment_id, offset).segments)
 
 
 @app.command()
 def merge(name: Name, segment_id: SegmentId) -> None:
     """Merge a segment with the next one of its paragraph."""
+    from dragoman.projects.edits import recutting
+
     with opened(name) as (library, project):
-        _show(library, split_merge.merge_with_next(library, segment_of(library, project, segment_id).id).segments)
+        _show(library, recutting.merge(library, segment_of(library, project, segment_id).id).segments)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Measuring and drawing the grid's rows."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
@@ -34,6 +35,7 @@ class RowPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._segments, self._target = view, segments, target
         self.current: int | None = None  # the segment whose texts are drawn by its editors
+        self.with_changes: Callable[[Row, Line], Line] = lambda row, line: line  # marks a target's tracked changes
         self._typeset = lru_cache(400)(lambda line, width: typeset(line, theme.text_font, width))
 
     def forget(self) -> None:
@@ -46,7 +48,8 @@ class RowPainter(QStyledItemDelegate):
         highlights += highlight_marks(row.marks, text, in_target=in_target)
         if wanted.search and wanted.side in (SearchSide.BOTH, SearchSide.TARGET if in_target else SearchSide.SOURCE):
             highlights += [Highlight(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
-        return Line(text, job.target_language if in_target else job.source_language, tuple(highlights))
+        line = Line(text, job.target_language if in_target else job.source_language, tuple(highlights))
+        return self.with_changes(row, line) if in_target else line
 
     def text_height(self, row: Row) -> int:
         columns = GridColumn.SOURCE, GridColumn.TARGET

@@ -19,6 +19,8 @@ from dragoman.pipeline.job import Policy
 from dragoman.pipeline.server import allowed_server
 from dragoman.projects.documents import Tally, tally
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import get_project
+from dragoman.projects.review.revision_job import is_revision
 
 
 class _Overview(NamedTuple):
@@ -52,6 +54,7 @@ class StatusLine(QWidget):
         for signal in (grid.moved, grid.typed, grid.target.suggested, grid.session.changed, grid.origins.changed):
             signal.connect(self.describe)
         grid.session.changed.connect(self._count_soon)
+        grid.session.layout_changed.connect(self._count_soon)
         grid.session.hinted.connect(self.hint)
         read_only = tr("This segment cannot be edited now: it is locked, or a job is changing it")
         grid.target.typed_read_only.connect(lambda: self.hint(read_only))
@@ -112,7 +115,10 @@ class StatusLine(QWidget):
 def _overview(library: Library, project_id: int) -> _Overview:
     risky = segment_ids(library, project_id, Filter(flagged=True))
     warned = segment_ids(library, project_id, Filter(with_findings=True))
-    return _Overview(tally(library, project_id), risky, warned)
+    counts = tally(library, project_id)
+    if is_revision(library, get_project(library, project_id)):
+        counts.words[Status.DRAFT] += counts.words.pop(Status.CONFIRMED, 0)  # only what is reviewed is done
+    return _Overview(counts, risky, warned)
 
 
 def _server(library: Library, policy: Policy) -> str:

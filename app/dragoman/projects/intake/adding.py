@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, naming, read_file, read_stored
+from dragoman.formats.table import WORD_PAIR
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
@@ -129,6 +130,8 @@ def update_original(
     keep_bounds: bool = True,
 ) -> Updated:
     """Replace the document by a version that has been read already. See `update_file`."""
+    if document.format == WORD_PAIR.name:
+        raise DragomanError("revising.pair-not-updated", document=document.name)
     name = name or document.name
     _check_name(library, project, name, document)
     if not force:
@@ -148,6 +151,20 @@ def update_original(
     with suppress(DragomanError):
         document = replace(document, id=read_again(library, project, document, progress, notify)[0].id)
     return _replace(library, project, document, file, match, Message("projects.step.update-document"), progress)
+
+
+def replace_original(
+    library: Library,
+    project: Project,
+    document: ProjectDocument,
+    original: Original,
+    match: Callable[[EarlierVersion], NewVersion],
+    label: Message,
+    progress: Progress = no_progress,
+) -> Updated:
+    """Put a file that was made from the document's own in its place, as one step. `match` carries the work over."""
+    file = _ExaminedFile(original, storable(original.name), list(document.warnings))
+    return _replace(library, project, document, file, match, label, progress)
 
 
 def read_again(

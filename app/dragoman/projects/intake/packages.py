@@ -21,6 +21,7 @@ from dragoman.projects.files import FileRole, delete_file, file_bytes, give_role
 from dragoman.projects.intake.adding import add_original, update_original
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.project import Project, get_project, save_project
+from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, from_json, to_json
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -104,13 +105,13 @@ def add_package(
     return outcomes
 
 
-def return_package(library: Library, project: Project, package_id: int) -> bytes:
+def return_package(library: Library, project: Project, package_id: int, reviser: ChangeAuthor | None = None) -> bytes:
     """Make the package that goes back to the client. A file that is no longer in the project goes as it came."""
     members = {}
     for document in list_documents(library, project.id):
         if document.package and document.package.file_id == package_id:
             with naming(document.name):
-                members[document.package.name] = translated(library, project, document)
+                members[document.package.name] = translated(library, project, document, reviser)
     source, target = project.job.languages
     filled = Archive(file_bytes(library, package_id)).repacked(members)
     return translated_bytes(read_bytes("package.sdlppx", filled, target), {}, source, target)

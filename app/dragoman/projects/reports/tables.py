@@ -27,6 +27,17 @@ class HighlightedCell(NamedTuple):
         return self.text
 
 
+class ChangedCell(NamedTuple):
+    """A cell with insertions and deletions. Each stretch comes after "ins", "del" or, if it is unchanged, nothing."""
+
+    stretches: Sequence[tuple[str, str]]
+
+    def __str__(self) -> str:
+        return "".join(
+            {"ins": "{{+{}+}}", "del": "[-{}-]", "": "{}"}[kind].format(text) for kind, text in self.stretches
+        )
+
+
 class ReportTable(NamedTuple):
     name: str
     header: Sequence[str]
