@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from dragoman.formats.leaving_out import Omission
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
@@ -86,12 +88,15 @@ class Document(ABC):
     source_language: str | None = None
     target_language: str | None = None
     linked_anchors: Collection[str] = ()  # that the job's other files link to in this one
+    omissions: Collection[Omission] = ()  # only a spreadsheet needs them, as its cells may share one text
 
     def __init__(self, data: bytes) -> None:
         self.skipped = Skipped()
         # What writing and saving found wrong with translations that were written all the same.
         self.faults: list[Fault] = []
         self.guesses: Guesses = {}
+        # A spreadsheet's columns with text, each as its first such cell, which may be the place of no unit.
+        self.other_cells: list[UnitPlace] = []
 
     @abstractmethod
     def slots(self, target_language: str | None) -> Iterator[Slot]:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from dragoman.text.markup import Element, local, namespace
 
-Place = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
+TextHolder = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
 
 
 def text_at(element: Element, name: str | None) -> str:

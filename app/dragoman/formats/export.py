@@ -8,6 +8,7 @@ from dragoman.formats.document import Document, Fault, Guesses, UnfitError
 from dragoman.formats.reading import Original
 from dragoman.formats.table import naming_plug_in
 from dragoman.formats.units import Status, Translation, Unit
+from dragoman.text.emphasis import added_emphasis, has_added, without_empty_added
 from dragoman.text.markup import xml_safe
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
@@ -38,7 +39,7 @@ def translated_file(
     """Return the file with these translations, keyed by unit address. Other units stay as they are."""
     with naming_plug_in(original.format):
         document = original.format.open(original.data)
-        document.linked_anchors = linked_anchors
+        document.linked_anchors, document.omissions = linked_anchors, original.omissions
         appearances = _write(document, translations, target_language)
         data = document.save(source_language, target_language)
         faults, guesses = document.faults, document.guesses
@@ -53,7 +54,11 @@ def _write(document: Document, translations: Mapping[str, Translation], target_l
     for slot in list(document.slots(target_language)):
         text = _shown(slot.unit, document.bilingual)
         if translation := translations.get(slot.unit.address):
-            text = _writable(translation.text, slot.unit, document.bilingual)
+            wanted = without_empty_added(translation.text) if has_added(translation.text) else translation.text
+            if (held := _held(wanted, slot.unit)) != wanted:
+                message = Message("places.formatting-dropped")
+                document.faults.append(Fault(slot.unit.address, "formatting-dropped", message, is_error=False))
+            text = _writable(held, slot.unit, document.bilingual)
         appearance = slot.appearance(text) if text.plain.strip() else None
         try:
             if translation:
@@ -79,6 +84,16 @@ def _shown(unit: Unit, bilingual: bool) -> Text:
     return (unit.target or Text()) if bilingual else unit.source
 
 
+def _held(target: Text, unit: Unit) -> Text:
+    """Return the target without the added formatting that its place cannot hold. A match or a repeat may bring some."""
+    if not has_added(target):
+        return target
+    # A review file holds what was added in the project that it came from as tags of its own.
+    own = {tag.at(0) for tag in (*unit.source.tags, *(unit.target.tags if unit.target else ()))}
+    kept = (tag for tag in target.tags if added_emphasis(tag) in unit.place.formatting or tag.at(0) in own)
+    return Text(target.plain, tuple(kept))
+
+
 def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
     """Return the target without control characters, with its tags well nested and none that is needed missing."""
     allowed = (*unit.source.tags, *(unit.target.tags if unit.target else ()))
@@ -97,6 +112,7 @@ def _read_back(
     try:
         document = original.format.open(data)
         document.guesses.update(guesses)
+        document.omissions = original.omissions
         for slot in document.slots(language):
             address = slot.unit.address
             if address in unverified and slot.appearance(_shown(slot.unit, document.bilingual)) == unverified[address]:

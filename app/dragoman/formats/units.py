@@ -1,9 +1,10 @@
 """What passes between a format and the rest of Dragoman."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dragoman.formats.places import NOWHERE, UnitPlace
 from dragoman.text.tagged import Text
 
 
@@ -51,6 +52,7 @@ class Unit:
     notes: tuple[str, ...] = ()
     max_length: int | None = None  # in characters
     outdated: str = ""  # the wording of a target that the file says is still to be translated
+    place: UnitPlace = field(default=NOWHERE, compare=False)
 
 
 class Remark(NamedTuple):

@@ -27,6 +27,11 @@ class Tag(NamedTuple):
     def is_paired(self) -> bool:
         return self.kind in (TagKind.OPEN, TagKind.CLOSE)
 
+    @property
+    def is_added(self) -> bool:
+        """Whether it is formatting that a translator added, and that the source need not have."""
+        return self.label in _ADDED_NAMES
+
     def at(self, offset: int) -> "Tag":
         return Tag(self.kind, self.number, self.label, offset)
 
@@ -37,14 +42,22 @@ class Tag(NamedTuple):
         return Tag(kind, self.number, self.label, self.offset)
 
     def __str__(self) -> str:
+        name = _ADDED_NAMES.get(self.label, self.number)
         if self.kind is TagKind.OPEN:
-            return f"<{self.number}>"
-        return f"</{self.number}>" if self.kind is TagKind.CLOSE else f"<{self.number}/>"
+            return f"<{name}>"
+        return f"</{name}>" if self.kind is TagKind.CLOSE else f"<{self.number}/>"
 
 
 Part = str | Tag
 
-_SHOWN_TAG = re.compile(r"<(/?)(\d+)(/?)>")
+# Added formatting is known by its label, which survives TMX and XLIFF. Its numbers are beyond those of any source.
+_ADDED_NAMES = {
+    "added bold": "+b", "added italic": "+i", "added underline": "+u", "added superscript": "+sup",
+    "added subscript": "+sub",
+}  # fmt: skip
+ADDED_TAGS = {label: Tag(TagKind.OPEN, number, label) for number, label in enumerate(_ADDED_NAMES, 1_000_001)}
+SHOWN_ADDED_TAGS = {str(end): end for tag in ADDED_TAGS.values() for end in (tag, tag.as_kind(TagKind.CLOSE))}
+SHOWN_TAG = re.compile(rf"(</?\d+/?>|{'|'.join(map(re.escape, SHOWN_ADDED_TAGS))})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +88,8 @@ class Text:
         A document may hold the characters <1> as text, so stored text never goes through this.
         """
         known = {str(tag): tag for tag in like.tags} if like else {}
-        parts: list[Part] = []
-        position = 0
-        for found in _SHOWN_TAG.finditer(shown):
-            kind = TagKind.CONTENT if found[3] else TagKind.OPEN
-            if found[1]:
-                kind = TagKind.CLOSE
-            parts += shown[position : found.start()], known.get(found[0], Tag(kind, int(found[2])))
-            position = found.end()
-        return cls.of([*parts, shown[position:]])
+        pieces = enumerate(SHOWN_TAG.split(shown))
+        return cls.of(known.get(piece) or _parsed_tag(piece) if at % 2 else piece for at, piece in pieces)
 
     def parts(self) -> Iterator[Part]:
         """Yield non-empty strings and tags, in reading order."""
@@ -138,3 +144,10 @@ class Text:
 
     def __str__(self) -> str:
         return "".join(map(str, self.parts())) if self.tags else self.plain
+
+
+def _parsed_tag(shown: str) -> Tag:
+    if shown in SHOWN_ADDED_TAGS:
+        return SHOWN_ADDED_TAGS[shown]
+    kind = TagKind.CONTENT if shown.endswith("/>") else TagKind.OPEN
+    return Tag(TagKind.CLOSE if shown.startswith("</") else kind, int(shown.strip("</>")))

@@ -10,6 +10,7 @@ from dragoman.formats.elements import ensure_child, fingerprint
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.markup import Element, local, namespace, remove, text_of
 from dragoman.text.tagged import TagKind
 
@@ -27,6 +28,10 @@ _ORDER = ("ln", "solidFill", "effectLst", "effectDag", "highlight", "uLnTx", "uL
 # Of properties that exclude each other, all go by the name of one.
 _ALTERNATIVES = dict.fromkeys(_FILLS, "solidFill") | {"effectDag": "effectLst", "uLnTx": "uLn", "uFillTx": "uFill"}
 _MIRRORED = {"l": "r", "r": "l"}
+_EMPHASES = {
+    Emphasis.BOLD: {"b": "1"}, Emphasis.ITALIC: {"i": "1"}, Emphasis.UNDERLINE: {"u": "sng"},
+    Emphasis.SUPERSCRIPT: {"baseline": "30000"}, Emphasis.SUBSCRIPT: {"baseline": "-25000"},
+}  # fmt: skip
 
 
 def is_drawing_paragraph(element: Element) -> bool:
@@ -76,7 +81,7 @@ class DrawingParagraph(Paragraph):
 
     def __init__(self, part: str, element: Element, styles: DrawingStyles) -> None:
         self.element = element
-        super().__init__(part, list(self._read(styles)))
+        super().__init__(part, list(self._read(styles)), _EMPHASES)
 
     def _read(self, styles: DrawingStyles) -> Iterator[Piece]:
         for each in self.element:

@@ -10,6 +10,8 @@ from dragoman.formats.document import Document, Skipped, Slot, UnfitError
 from dragoman.formats.elements import is_inside
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
 from dragoman.formats.ooxml.package import OfficePackage
+from dragoman.formats.ooxml.places import DrawingPlaces
+from dragoman.formats.places import NOWHERE, UnitPlace
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.table import open_workbook
 from dragoman.formats.units import Translation
@@ -45,6 +47,8 @@ class OfficeDocument(Document):
         self._counts: Counter[str] = Counter()
         self._visited: set[str] = set()
         self._drawing_styles = DrawingStyles(self.languages)
+        self._drawing_places = DrawingPlaces()
+        self.within = NOWHERE  # the slide, the sheet or the paragraph that is being read
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         yield from self.read()
@@ -89,7 +93,12 @@ class OfficeDocument(Document):
         if paragraph.passages and (not if_worded or paragraph.has_letters or address in self.guesses):
             self.paragraphs.append(paragraph)
             self.guesses[address] = "offered"
-            yield from paragraph.slots(address)
+            yield from paragraph.slots(address, self.place_of(paragraph))
+
+    def place_of(self, paragraph: Paragraph) -> UnitPlace:
+        if not isinstance(paragraph, DrawingParagraph | Value):
+            return self.within
+        return self._drawing_places.of(paragraph, self.within)
 
     def offer_attributes(self, part: str, element: Element, names: tuple[str, ...]) -> Iterator[Slot]:
         for name in element.keys():  # noqa: SIM118

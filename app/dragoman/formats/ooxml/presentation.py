@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from dragoman.formats.document import Slot
 from dragoman.formats.elements import attribute, ensure_child, is_inside, relationship_id, whole_number
+from dragoman.formats.leaving_out import is_left_out
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.office import OfficeDocument, note_properties
 from dragoman.formats.ooxml.package import OfficePackage
-from dragoman.formats.runs.paragraphs import TargetLanguage, Value
-from dragoman.text.markup import Element
+from dragoman.formats.ooxml.places import PLACEHOLDER
+from dragoman.formats.places import PlaceKind, UnitPlace
+from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
+from dragoman.text.markup import Element, local
 from dragoman_messages.message import Message
 
 _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
-_PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
+_BULLETS = ("{*}buNone", "{*}buChar", "{*}buAutoNum", "{*}buBlip")
 _MARGINAL = ("ftr", "hdr", "dt", "sldNum")
 
 
@@ -26,15 +30,20 @@ class Presentation(OfficeDocument):
         root, parts = self.package.root(self.main), self.package.relationships(self.main)
         listed = (parts.get(relationship_id(entry)) for entry in root.iterfind("{*}sldIdLst/{*}sldId"))
         self._slides = [found.part for found in listed if found and self.is_first_visit(found.part)]
-        for slide in self._slides:
+        for number, slide in enumerate(self._slides, 1):
+            self.within = page = self._place_of_slide(slide, number)
             yield from self._read_page(slide)
+            self.within = page.inner(PlaceKind.NOTE)
             for notes in filter(self.is_first_visit, self.package.related(slide, "notesSlide")):
                 yield from self._read_page(notes)
+            self.within = page.inner(PlaceKind.COMMENT)
             for part in filter(self.is_first_visit, self.package.related(slide, "comments")):
                 yield from self.read_drawing(part, self.package.root(part))
                 for comment in self.package.root(part).iter("{*}text"):
                     yield from self.offer(Value(part, comment), self.next_address(part))
+        self.within = UnitPlace(PlaceKind.MASTER)
         yield from self._read_templates(self.main)
+        self.within = UnitPlace()
         for element in (*root.iter("{*}section"), *root.iter("{*}custShow")):
             yield from self.offer_attributes(self.main, element, ("name",))
         note_properties(self.package, self.skipped)
@@ -47,8 +56,24 @@ class Presentation(OfficeDocument):
             paragraph.inherited_alignment = partial(_inherited_alignment, self.package, self.main, part)
         return paragraph
 
+    def place_of(self, paragraph: Paragraph) -> UnitPlace:
+        place = super().place_of(paragraph)
+        if isinstance(paragraph, DrawingParagraph) and place.kind in (PlaceKind.TEXT, PlaceKind.TEXT_BOX):
+            return place.inner(PlaceKind.LIST_ITEM) if self._has_bullet(paragraph) else place
+        return place
+
+    def _place_of_slide(self, slide: str, number: int) -> UnitPlace:
+        return UnitPlace(slide=number, hidden=self.package.root(slide).get("show") in ("0", "false"))
+
+    def _has_bullet(self, paragraph: DrawingParagraph) -> bool:
+        element = paragraph.element
+        layouts = chain(element.iterchildren("{*}pPr"), _inherited(self.package, self.main, paragraph.part, element))
+        bullets = (local(each.tag) for layout in layouts for each in layout.iterchildren(*_BULLETS))
+        return next(bullets, "buNone") != "buNone"
+
     def prepare(self, target: TargetLanguage) -> None:
-        for slide in self._slides if target.changes_direction else ():
+        left_out = {slide for slide in self._slides if is_left_out(self._place_of_slide(slide, 1), self.omissions)}
+        for slide in set(self._slides) - left_out if target.changes_direction else ():
             for table in self.package.root(slide).iter("{*}tbl"):
                 ensure_child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))
                 self.package.edited.add(slide)
@@ -63,7 +88,7 @@ class Presentation(OfficeDocument):
         """Yield what masters and layouts put on slides, without PowerPoint's prompts such as "Click to add title"."""
         for part in filter(self.is_first_visit, self.package.related(owner, *_TEMPLATES)):
             for shape in self.package.root(part).iterfind("{*}cSld/{*}spTree/*"):
-                place = shape.find(_PLACEHOLDER)
+                place = shape.find(PLACEHOLDER)
                 if place is None or place.get("type") in _MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):
                     yield from self.read_drawing(part, shape)
             yield from self.read_graphics(part)
@@ -71,17 +96,21 @@ class Presentation(OfficeDocument):
 
 
 def _inherited_alignment(package: OfficePackage, main: str, part: str, paragraph: Element) -> str:
+    return next(filter(None, (found.get("algn") for found in _inherited(package, main, part, paragraph))), "l")
+
+
+def _inherited(package: OfficePackage, main: str, part: str, paragraph: Element) -> Iterator[Element]:
+    """Yield the paragraph properties that apply at the paragraph's level, nearest first."""
     level = whole_number(attribute(paragraph.find("{*}pPr"), "lvl"), 0)
     name = f"{{*}}lvl{level + 1 if level < 10 else 1}pPr"
-    levels = (found for styles in _list_styles(package, main, part, paragraph) for found in styles.iterchildren(name))
-    return next(filter(None, (found.get("algn") for found in levels)), "l")
+    return (found for styles in _list_styles(package, main, part, paragraph) for found in styles.iterchildren(name))
 
 
 def _list_styles(package: OfficePackage, main: str, part: str, paragraph: Element) -> Iterator[Element]:
     """Yield the list styles that apply, nearest first: the shape's, the layout's, the master's and the defaults."""
     yield from paragraph.itersiblings("{*}lstStyle", preceding=True)
     shape = next(paragraph.iterancestors("{*}sp"), None)
-    place = None if shape is None else shape.find(_PLACEHOLDER)
+    place = None if shape is None else shape.find(PLACEHOLDER)
     if place is None:
         yield from package.root(main).iterchildren("{*}defaultTextStyle")
         return
@@ -92,7 +121,7 @@ def _list_styles(package: OfficePackage, main: str, part: str, paragraph: Elemen
         root = package.root(part := templates[0])
         by_index = relation == "slideLayout" and kind == "body"
         for other in root.iter("{*}sp"):
-            theirs = other.find(_PLACEHOLDER)
+            theirs = other.find(PLACEHOLDER)
             if theirs is not None and (
                 theirs.get("idx") == place.get("idx") if by_index else _placeholder_kind(theirs) == kind
             ):

@@ -5,7 +5,8 @@ from posixpath import dirname, join, normpath
 from urllib.parse import unquote
 
 from dragoman.formats.document import Slot
-from dragoman.formats.elements import Place, is_inside
+from dragoman.formats.elements import TextHolder, is_inside
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.publishing.web_page import WebPage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
@@ -50,13 +51,17 @@ class Epub(XmlPackage):
         note_left_alone(self, [page.reader for page in self._pages.values()])
         self.skipped.count("publishing.missing-pages", self._absent)
 
-    def places(self, root: Element) -> Iterator[Place]:
+    def places(self, root: Element) -> Iterator[TextHolder]:
         for element in root.iter("{*}title", "{*}description", "{*}subject", "{*}text", "{*}reference"):
             if not is_inside(element, "{*}docAuthor"):
                 yield element, "title" if element.tag.endswith("reference") else None
 
-    def paragraph(self, part: str, place: Place) -> Paragraph:
+    def paragraph(self, part: str, place: TextHolder) -> Paragraph:
         return Value(part, *place)
+
+    def place_of(self, part: str, holder: TextHolder) -> UnitPlace:
+        is_contents = part != self._package or holder[1] is not None
+        return UnitPlace(PlaceKind.CONTENTS if is_contents else PlaceKind.PROPERTY)
 
     def adapt(self, source_language: str, target_language: str) -> None:
         package, target = self.root(self._package), TargetLanguage.of(source_language, target_language)

@@ -4,17 +4,20 @@ import copy
 import re
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, groupby
+from urllib.parse import unquote
 
 from lxml import etree
 
 from dragoman.formats.document import Slot
-from dragoman.formats.elements import Place
+from dragoman.formats.elements import TextHolder
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.publishing import idml_styles
 from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.formats.runs.protected import Protection, count_protected, with_protected_marks
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 from dragoman.text.words import has_letters
@@ -44,6 +47,13 @@ _WORD_NAMES = {
     "PointSize": "sz", "FillColor": "color", "Position": "vertAlign", "Capitalization": "caps", "Tracking": "spacing",
     "FontStyle": "baseline",  # Word has no such property; this is one whose value serves as the label
 }  # fmt: skip
+_CONTAINERS = {"Cell": PlaceKind.TABLE_CELL, "Footnote": PlaceKind.FOOTNOTE, "Endnote": PlaceKind.ENDNOTE}
+# Bold and italic are styles of a font, which the client's font may lack or name otherwise.
+_EMPHASES = {
+    Emphasis.UNDERLINE: {"u": ("Underline", "true")},
+    Emphasis.SUPERSCRIPT: {"vertAlign": ("Position", "Superscript")},
+    Emphasis.SUBSCRIPT: {"vertAlign": ("Position", "Subscript")},
+}
 _DESIGN, _STYLES = "designmap.xml", "Resources/Styles.xml"
 
 
@@ -57,7 +67,7 @@ class ParagraphRange(Paragraph):
         def protection(style: RunStyle) -> Protection:
             return max(whole, styles.protection(style.properties.get("rStyle", ("", ""))[1]))
 
-        super().__init__(part, list(with_protected_marks(_pieces(element, RunStyle({}, _look)), protection)))
+        super().__init__(part, list(with_protected_marks(_pieces(element, RunStyle({}, _look)), protection)), _EMPHASES)
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
@@ -119,14 +129,14 @@ class InDesign(XmlPackage):
         ):
             self.skipped.count(code, sum(len(self.root(part).findall(f".//{path}")) for part in self._stories))
 
-    def places(self, root: Element) -> Iterator[Place]:
+    def places(self, root: Element) -> Iterator[TextHolder]:
         if local(root.tag) in ("Document", "Styles"):
             yield from idml_styles.generated_wording(root, self._used)
             return
         for element in root.iter(_PARAGRAPHS, "ObjectExportOption"):
             yield element, None if element.tag == _PARAGRAPHS else "CustomAltText"
 
-    def paragraph(self, part: str, place: Place) -> Paragraph | None:
+    def paragraph(self, part: str, place: TextHolder) -> Paragraph | None:
         element, attribute = place
         if any(map(_is_unshown, element.iterancestors())):
             return None
@@ -141,6 +151,16 @@ class InDesign(XmlPackage):
         paragraphs = ParagraphRange(part, element, self._styles)
         self.skipped.count("office.protected-passages", count_protected(paragraphs.original))
         return paragraphs
+
+    def place_of(self, part: str, holder: TextHolder) -> UnitPlace:
+        element, attribute = holder
+        if attribute or part in (_DESIGN, _STYLES):
+            return UnitPlace(PlaceKind.ALT_TEXT if attribute == "CustomAltText" else PlaceKind.LABEL)
+        # A style's id has the names of its groups before its own.
+        style = unquote(element.get("AppliedParagraphStyle", "")).removeprefix("ParagraphStyle/").rpartition(":")[2]
+        container = next(element.iterancestors(*_CONTAINERS), None)
+        kind = PlaceKind.TEXT if container is None else _CONTAINERS[container.tag]
+        return UnitPlace(kind, style=style.removeprefix("$ID/"))
 
     def adapt(self, source_language: str, target_language: str) -> None:
         target, language = TargetLanguage.of(source_language, target_language), idml_styles.name_of(target_language)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
-from dragoman.formats.elements import Place
+from dragoman.formats.elements import TextHolder
 from dragoman.formats.runs.paragraphs import Value, split_at_codes
 from dragoman.formats.runs.passages import Piece
 from dragoman.formats.runs.protected import Protection, protection_of
@@ -58,7 +58,7 @@ class GeneratedText(Value):
         return text.replace("^", "^^")
 
 
-def generated_wording(root: Element, used: Collection[str]) -> Iterator[Place]:
+def generated_wording(root: Element, used: Collection[str]) -> Iterator[TextHolder]:
     """Yield the list labels, variables, cross-reference words, index topics and markers of the design map or styles."""
     for element in root.iter("ParagraphStyle", "TextVariable", "CrossReferenceFormat", "Topic", "Section"):
         if element.tag in ("Topic", "Section"):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot
-from dragoman.formats.elements import Place
+from dragoman.formats.elements import TextHolder
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.text.markup import Element, parse_xml, serialised
 from dragoman_messages.message import Message
@@ -18,20 +19,24 @@ class XmlPackage(Document):
         self.edited: set[str] = set()  # parts whose trees are to be saved
         self.replaced: dict[str, bytes] = {}
         self._roots: dict[str, Element] = {}
-        self._addresses: dict[str, dict[Place, str]] = {}
+        self._addresses: dict[str, dict[TextHolder, str]] = {}
         self._paragraphs: list[Paragraph] = []
 
     @abstractmethod
-    def places(self, root: Element) -> Iterator[Place]:
+    def places(self, root: Element) -> Iterator[TextHolder]:
         """Yield the places of a part that may hold text, in the order of the file."""
 
     @abstractmethod
-    def paragraph(self, part: str, place: Place) -> Paragraph | None:
+    def paragraph(self, part: str, place: TextHolder) -> Paragraph | None:
         """Read the text at a place, or return None if it is not to be translated."""
 
     @abstractmethod
     def adapt(self, source_language: str, target_language: str) -> None:
         """Set the language and direction, and add the parts that this changes to `edited` or `replaced`."""
+
+    @abstractmethod
+    def place_of(self, part: str, holder: TextHolder) -> UnitPlace:
+        """Return where in the document a text stands."""
 
     def root(self, part: str) -> Element:
         if part not in self._roots:
@@ -45,7 +50,7 @@ class XmlPackage(Document):
         for place, address in self._addresses[part].items():
             if (paragraph := self.paragraph(part, place)) and paragraph.passages:
                 self._paragraphs.append(paragraph)
-                yield from paragraph.slots(address)
+                yield from paragraph.slots(address, self.place_of(part, place))
 
     def save(self, source_language: str, target_language: str) -> bytes:
         target = TargetLanguage.of(source_language, target_language)

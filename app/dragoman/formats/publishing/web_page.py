@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.document import Document, Slot
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_templates import has_code, template_code
 from dragoman.formats.textual.html_tokens import Token
 from dragoman.formats.textual.splicing import TextFile
+from dragoman.text.emphasis import ANY_EMPHASIS
 from dragoman_models.languages import base_language, find_language, is_right_to_left
 
 _DECLARATION = re.compile(r"""\s*<\?xml(?:[^>]*?encoding=["']([^"']*))?""")
@@ -26,6 +28,7 @@ class WebPage(TextFile):
         code = "" if book else template_code(_EXAMPLE.sub("", self.file.text))
         is_xhtml = self._is_xml or "/1999/xhtml" in self.file.text[:2000]
         self.reader = HtmlReader.whole(self.file, self.guesses, is_xhtml, code)
+        self.reader.within = UnitPlace(formatting=ANY_EMPHASIS)
         tags = [token for token in self.reader.tokens if token.name and not token.closes]
         self._root, self._head, self._body = (
             next((token for token in tags if token.name == name), None) for name in ("html", "head", "body")

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 
 import regex
 
+from dragoman.text.emphasis import Emphasis
+
 Properties = Mapping[str, Any]  # a run's native properties by name: elements, or the values of attributes
 Look = Mapping[str, Hashable]  # those of them that make a visible difference
+EmphasisProperties = Mapping[Emphasis, Properties]  # what a run is given for each kind that a translator can add
 
 LINKS = frozenset({"hlinkClick", "hlinkMouseOver"})
 FONTS = frozenset({"rFonts", "rFont", "latin"})
@@ -51,6 +54,9 @@ class RunStyle:
 
     def without(self, name: str) -> "RunStyle":
         return RunStyle({key: value for key, value in self.properties.items() if key != name}, self._look_of)
+
+    def adding(self, properties: Properties) -> "RunStyle":
+        return RunStyle({**self.properties, **properties}, self._look_of)
 
     def changed(self, change: "StyleChange") -> "RunStyle":
         if self.key == change.before.key:

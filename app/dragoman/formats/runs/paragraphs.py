@@ -9,9 +9,11 @@ from typing import NamedTuple, Self
 
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.elements import set_text_at, text_at
-from dragoman.formats.runs.formatting import UNSTYLED
+from dragoman.formats.places import NOWHERE, UnitPlace
+from dragoman.formats.runs.formatting import UNSTYLED, EmphasisProperties
 from dragoman.formats.runs.passages import NonText, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import has_letters
@@ -44,21 +46,27 @@ class Paragraph(ABC):
 
     max_length: int | None = None
 
-    def __init__(self, part: str, pieces: Sequence[Piece]) -> None:
+    def __init__(self, part: str, pieces: Sequence[Piece], emphases: EmphasisProperties | None = None) -> None:
         self.part = part
+        emphases = emphases or {}
+        self.formatting = Emphasis(sum(emphases))  # what a translator can add
         self.original = pieces
         self._stretches = list(split_at_boundaries(pieces))
         self.passages = {
-            index: Passage(stretch) for index, (stretch, _) in enumerate(self._stretches) if any(map(has_text, stretch))
+            index: Passage(stretch, emphases)
+            for index, (stretch, _) in enumerate(self._stretches)
+            if any(map(has_text, stretch))
         }
 
-    def slots(self, address: str) -> Iterator[Slot]:
+    def slots(self, address: str, place: UnitPlace = NOWHERE) -> Iterator[Slot]:
+        place = place._replace(formatting=self.formatting) if self.formatting else place
         for index, passage in self.passages.items():
             unit = Unit(
                 f"{address}+{index}" if index else address,
                 passage.source,
                 divisible=frozenset(passage.divisible),
                 max_length=self.max_length,
+                place=place,
             )
             yield Slot(unit, partial(self._translate, passage), partial(self._appearance, passage))
 

@@ -9,8 +9,9 @@ from enum import Enum, auto
 from itertools import count
 from typing import Any, NamedTuple
 
-from dragoman.formats.runs.formatting import FONTS, UNSTYLED, RunStyle, StyleChange, baseline_of
+from dragoman.formats.runs.formatting import FONTS, UNSTYLED, EmphasisProperties, RunStyle, StyleChange, baseline_of
 from dragoman.formats.runs.ranges import Extent, Position, enclose
+from dragoman.text.emphasis import added_emphasis
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -69,7 +70,8 @@ def has_text(piece: Piece) -> bool:
 class Passage:
     """A stretch of a paragraph that holds text: one unit."""
 
-    def __init__(self, pieces: list[Piece]) -> None:
+    def __init__(self, pieces: list[Piece], emphases: EmphasisProperties) -> None:
+        self._emphases = emphases
         self.target: Text | None = None
         self.divisible: set[int] = set()
         self._changes: dict[int, StyleChange] = {}
@@ -212,7 +214,9 @@ class Passage:
             else:
                 if mark := self._marks.get((part.number, part.kind)):
                     pieces.append(mark)
-                if part.kind is TagKind.OPEN:
+                if part.kind is TagKind.OPEN and part.is_added:
+                    styles.append(styles[-1].adding(self._emphases.get(added_emphasis(part), {})))
+                elif part.kind is TagKind.OPEN:
                     change = self._changes.get(part.number)
                     styles.append(styles[-1].changed(change) if change else styles[-1])
                 elif part.kind is TagKind.CLOSE:

@@ -2,12 +2,13 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cached_property, partial
 from html.entities import html5
 from itertools import count, pairwise
 
 from dragoman.formats.document import Document, Fault, Guesses, Slot
+from dragoman.formats.places import NOWHERE, UnitPlace
 from dragoman.formats.textual.html_elements import (
     CODE,
     FORMATTING,
@@ -24,8 +25,10 @@ from dragoman.formats.textual.html_elements import (
 )
 from dragoman.formats.textual.html_templates import compiled, has_code, name_of_code, template_code
 from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, tokenise
-from dragoman.formats.textual.inline import Inline, Inner, Markup, partners, trimmed
+from dragoman.formats.textual.inline import ELEMENTS, Inline, Inner, Markup, partners, trimmed
+from dragoman.formats.textual.places import place_of_attribute, places_of_tokens
 from dragoman.formats.textual.splicing import Piece, Splicer
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import has_letters
@@ -57,6 +60,7 @@ class HtmlReader:
         self.sent = 0  # wordings that a form sends
         self.faults: list[Fault] = []  # the document's own, after note_left_alone
         self.shows_entities = False  # what reads the text takes its tags, but shows &amp; as it is written
+        self.within = NOWHERE  # the place of the whole text, which says whether formatting can be added
         self._depth = 0
         self._end_tags: dict[int, str] = {}  # that the source lacks, without which an element would swallow words
         find_elements(tokens)
@@ -65,6 +69,10 @@ class HtmlReader:
     def whole(cls, splicer: Splicer, guesses: Guesses, is_xml: bool = False, code: str = "") -> "HtmlReader":
         text = splicer.text
         return cls(splicer, guesses, text, list(tokenise(text, 0, len(text), code)), is_xml)
+
+    @cached_property
+    def _places(self) -> list[UnitPlace]:
+        return places_of_tokens(self.tokens, self.within)
 
     def slots(
         self, address: str, first: int = 0, last: int | None = None, preformatted: bool = False
@@ -159,14 +167,22 @@ class HtmlReader:
                 start = self.text.index(attribute.raw, attribute.start)
                 inline = Inline(trimmed(list(self._text_items(Token(start, start + len(attribute.raw)), False))))
             here = f"{address}@{name}"
-            yield from inline.slots(here, self.guesses, partial(self._write_attribute, here, inline, attribute))
+            write = partial(self._write_attribute, here, inline, attribute)
+            yield from inline.slots(here, self.guesses, write, place=place_of_attribute(name))
 
     def _run_slots(self, address: str, run: list[Item], first: int, last: int, preformatted: bool) -> Iterator[Slot]:
         if _is_blank(run):
             return
         start, end = self.tokens[first].start, self.tokens[last].end
         is_menu = self.guesses.setdefault(f"{address} menu", len(run) > 5 and _is_menu(run))
-        cuts = self._cuts(run, is_menu) if is_menu or self.is_xml else set()
+        place = self._places[first]
+        dividing: Collection[Hashable] = ()
+        if is_menu:
+            # A menu is cut at the elements that the original has, so formatting cannot be added with one of those.
+            dividing = self.guesses.setdefault(f"{address} items", {it.name for it in run if isinstance(it, Markup)})
+            usable = Emphasis(sum(emphasis for emphasis, name in ELEMENTS.items() if name not in dividing))
+            place = place._replace(formatting=place.formatting & usable)
+        cuts = self._cuts(run, dividing) if is_menu or self.is_xml else set()
         previous = 0
         for number, at in enumerate([*sorted(cuts), len(run)]):
             cut = run[at] if at < len(run) else None
@@ -176,19 +192,19 @@ class HtmlReader:
             write = partial(self._write, here, inline, start, stop, preformatted)
             if first and not number and lacks_value(self.tokens[first - 1]):
                 write = partial(self._write_option, first, last, write)
-            yield from inline.slots(here, self.guesses, write)
+            yield from inline.slots(here, self.guesses, write, place=place)
             if isinstance(cut, Markup):
                 yield from cut.inner(f"{here}+") if cut.inner else ()
                 previous, start = at + 1, cut.native.stop
 
-    def _cuts(self, run: list[Item], is_menu: bool) -> set[int]:
+    def _cuts(self, run: list[Item], dividing: Collection[Hashable]) -> set[int]:
         """Return where a run is cut into units: at a menu's items, and in XML at a tag whose partner is elsewhere."""
         pairs = partners(run)
         cuts: set[int] = set()
         inside_until = -1
         for at, item in enumerate(run):
             if isinstance(item, Markup) and item.kind in (TagKind.OPEN, TagKind.CLOSE):
-                if is_menu or (at not in pairs and at > inside_until):
+                if item.name in dividing or (at not in pairs and at > inside_until):
                     cuts.add(at)
                 inside_until = max(inside_until, pairs.get(at, -1))
         return cuts
@@ -266,6 +282,9 @@ class HtmlReader:
         for part in text.parts():
             if isinstance(part, str):
                 pieces.append(self._escaped(part))
+                continue
+            if part.is_added:
+                pieces.append(inline.mark(part).as_element)
                 continue
             native = inline.mark(part).native
             # A statement such as @else must not run into a word.

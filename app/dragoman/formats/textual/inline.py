@@ -1,18 +1,24 @@
 """A paragraph's text and inline markup as a unit, and the way back from the unit's tags to that markup."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.emphasis import Emphasis, added_emphasis
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 Native = TypeVar("Native")
 Inner = Callable[[str], Iterator[Slot]]
 
 _EMPTY_PAIR = (TagKind.OPEN, TagKind.CLOSE)
+ADDED: Any = slice(-1, -1)
+ELEMENTS = {
+    Emphasis.BOLD: "b", Emphasis.ITALIC: "i", Emphasis.UNDERLINE: "u", Emphasis.SUPERSCRIPT: "sup",
+    Emphasis.SUBSCRIPT: "sub",
+}  # fmt: skip
 
 
 class Markup(NamedTuple, Generic[Native]):
@@ -24,6 +30,11 @@ class Markup(NamedTuple, Generic[Native]):
     name: Hashable = ""  # the two ends of a pair share it, and it is the same when the result is read back
     style: Hashable = None  # set where a pair is pure formatting; neighbours of one style become one pair
     inner: Inner | None = None  # given an address, the units that it holds: a note's text, a picture's description
+
+    @property
+    def as_element(self) -> str:
+        """It as a bare tag of HTML."""
+        return f"</{self.name}>" if self.kind is TagKind.CLOSE else f"<{self.name}>"
 
 
 def partners(items: Sequence[str | Markup[Any]]) -> dict[int, int]:
@@ -49,7 +60,9 @@ def partners(items: Sequence[str | Markup[Any]]) -> dict[int, int]:
 class Inline(Generic[Native]):
     """A paragraph's text with its markup as numbered tags. An end of a pair that lacks its partner is an anchor."""
 
-    def __init__(self, items: Sequence[str | Markup[Native]]) -> None:
+    def __init__(self, items: Sequence[str | Markup[Native]], elements: Mapping[Emphasis, str] = ELEMENTS) -> None:
+        """`elements` name the markup for the formatting that a translator adds."""
+        self._elements = elements
         self._marks: list[Markup[Native]] = []  # by tag number, less one
         self._closings: dict[int, Markup[Native]] = {}
         pairs = partners(items)
@@ -78,6 +91,9 @@ class Inline(Generic[Native]):
         self.divisible = frozenset(number for number in self._closings if self._marks[number - 1].style is not None)
 
     def mark(self, tag: Tag) -> Markup[Native]:
+        """Return a tag's markup. That of added formatting is not in the file, so its `native` is `ADDED`."""
+        if tag.is_added:
+            return Markup(tag.kind, tag.label, ADDED, self._elements[added_emphasis(tag)])
         return self._closings[tag.number] if tag.kind is TagKind.CLOSE else self._marks[tag.number - 1]
 
     def slots(self, address: str, guesses: Guesses, write: Callable[[Text], None], **details: Any) -> Iterator[Slot]:

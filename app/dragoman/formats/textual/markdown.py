@@ -11,13 +11,16 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from dragoman.formats.document import Slot
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.textual import markdown_dialects
 from dragoman.formats.textual.html_elements import is_untranslatable
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
 from dragoman.formats.textual.markdown_paragraph import MarkdownBlock, MarkdownSource, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
+from dragoman.formats.textual.places import BlockPlaces
 from dragoman.formats.textual.splicing import TextFile
+from dragoman.text.emphasis import ANY_EMPHASIS
 from dragoman_messages.message import Message
 
 _TEMPLATE_TAG = re.compile(r"\{[{%][^{}\n]*+\}")
@@ -28,6 +31,8 @@ _FRAGMENT = re.compile(
 _EXPLICIT = re.compile(r"""\b(?:id|name)=["']([^"'\n]+)|\{:? ?\#([^\s{}]+)""")
 _NOT_SHOWN = re.compile(r"\]\([^()]*\)|\]\[[^\[\]]*\]|</?[a-z][^<>`]*>(?!`)|&\w+;|\[\^\w+\]")
 _NUMBERED = re.compile(r"(.+)[-_](\d{1,3})")
+
+_Leaf = tuple[str, list[tuple[int, int]], UnitPlace]  # a block's kind, the spans of its lines, and its place
 
 
 class _HeadingAnchors:
@@ -78,25 +83,28 @@ class Markdown(TextFile):
         fenced = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
         shortcodes = [edge for found in markdown_dialects.CODE_BLOCK.finditer(text) for edge in found.span()]
         anchors, code_blocks = _HeadingAnchors(text, self.linked_anchors), len(fenced) + len(shortcodes) // 2
-        for number, (place, spans) in enumerate(leaves, 1):
+        for number, (block, spans, place) in enumerate(leaves, 1):
             start, end = spans[0][0], spans[-1][1]
             if bisect(shortcodes, start) % 2:
                 continue
-            is_code = place == "paragraph" and markdown_dialects.CODE_PARAGRAPH.match(text[start:end]) is not None
-            if place == "paragraph" and self.guesses.setdefault(f"{number} code", is_code):
+            is_code = block == "paragraph" and markdown_dialects.CODE_PARAGRAPH.match(text[start:end]) is not None
+            if block == "paragraph" and self.guesses.setdefault(f"{number} code", is_code):
                 code_blocks += 1
-            elif place == "html_block":
+            elif block == "html_block":
                 reader = HtmlReader(self.file, self.guesses, text, list(tokenise(text, start, end)))
+                reader.within = place
                 reader.pin_opening()
                 source.readers.append(reader)
                 yield from () if depth else reader.slots(f"{number}:")
                 for tag in reader.tokens:
                     if not tag.is_empty and (tag.name == left_alone if depth else is_untranslatable(tag)):
                         left_alone, depth = tag.name, depth + (-1 if tag.closes else 1)
-            elif place == "definition" and not depth:
+            elif block == "definition" and not depth:
                 yield from title_slots(source, text, start, end, str(number))
             elif not depth:
-                yield from self._paragraph(source, text, (start, end), place, str(number), anchors)
+                yield from self._paragraph(source, text, (start, end), block, str(number), anchors).slots(
+                    str(number), place
+                )
         for number, line in enumerate((token.map[0] for token in tokens if token.type == "directive" and token.map), 1):
             if title := markdown_dialects.NOTICE_TITLE.match(text, starts[line], starts[line] + len(lines[line])):
                 yield from MarkdownBlock(source, text, *title.span(1), "heading").slots(f"title {number}")
@@ -110,8 +118,8 @@ class Markdown(TextFile):
         place: str,
         address: str,
         anchors: _HeadingAnchors,
-    ) -> Iterator[Slot]:
-        """Return a block's units without the syntax around it. The result is read back as its source was."""
+    ) -> MarkdownBlock:
+        """Return a block without the syntax around it. The result is read back as its source was."""
         start, end = span
         if place == "paragraph":
             prefix = markdown_dialects.PREFIX.match(text, start, end)
@@ -124,29 +132,35 @@ class Markdown(TextFile):
         if place in ("heading", "underlined"):
             added = self.guesses.setdefault(f"{address} anchors", anchors.markup_for(text[start:end]))
             start += len(added) if text.startswith(added, start) else 0
-        return MarkdownBlock(source, text, start, end, place, added).slots(address)
+        return MarkdownBlock(source, text, start, end, place, added)
 
 
-def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[_Leaf]:
     """Yield the blocks that hold text, each with where its lines lie in the file.
 
     The parser gives only their numbers.
     """
     row, column = -1, 0
+    blocks, opened = BlockPlaces(), [UnitPlace(formatting=ANY_EMPHASIS)]
     for parent, token in pairwise([Token("", "", 0), *tokens]):
+        if token.nesting > 0:
+            name = "footnote" if token.type.startswith("footnote") else token.tag
+            opened.append(blocks.inside(name, opened[-1], int(name != "table")))
+        elif token.nesting < 0 and len(opened) > 1:
+            opened.pop()
         if not token.map:
             continue
         first, last = token.map
         place = parent.type.removesuffix("_open") if token.type == "inline" else token.type
         if place == "definition":
             end = starts[last - 1] + len(lines[last - 1])
-            yield place, [(starts[first] if token.meta["title"] else end, end)]
+            yield place, [(starts[first] if token.meta["title"] else end, end)], opened[-1]
         elif place in ("td", "th"):
             cell = token.content.replace("|", r"\|")
             if (at := lines[first].find(cell, column if row == first else 0)) >= 0:
                 row, column = first, at + len(cell)
                 place = place if lines[first].find("|", 0, at) >= 0 else "first cell"
-                yield place, [(starts[first] + at, starts[first] + column)]
+                yield place, [(starts[first] + at, starts[first] + column)], opened[-1]
         elif token.type in ("inline", "html_block") and token.content.strip():
             spans = []
             for number, line in enumerate(token.content.rstrip().split("\n"), first):
@@ -156,14 +170,14 @@ def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterato
                 # Without quotation marks, the title is the keyword.
                 spans = [span for span in spans if f'"{token.content}"' in lines[first]]
             if spans:
-                yield "underlined" if parent.markup in ("=", "-") else place, spans
+                yield "underlined" if parent.markup in ("=", "-") else place, spans, opened[-1]
 
 
-def _without_quotation_marks(text: str, leaves: list[tuple[str, list[tuple[int, int]]]]) -> str:
+def _without_quotation_marks(text: str, leaves: list[_Leaf]) -> str:
     """Return the text with spaces for the > that begin the later lines of a block."""
     strings: list[str] = []
     position = 0
-    for _, spans in leaves:
+    for _, spans, _ in leaves:
         for (_, end), (start, _) in pairwise(spans):
             strings += text[position:end], text[end:start].replace(">", " ")
             position = start

@@ -1,7 +1,7 @@
 """A Markdown paragraph, heading or cell as a unit, and its translation as Markdown again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
@@ -11,12 +11,15 @@ import regex
 from markdown_it.common.utils import unescapeAll
 
 from dragoman.formats.document import Guesses, Slot
+from dragoman.formats.places import NOWHERE, UnitPlace
 from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.html_reader import HtmlReader, Item
 from dragoman.formats.textual.html_tokens import tokenise
-from dragoman.formats.textual.inline import Inline, Markup, trimmed
+from dragoman.formats.textual.inline import ADDED, ELEMENTS, Inline, Markup, trimmed
 from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
+from dragoman.formats.textual.places import place_of_attribute
 from dragoman.formats.textual.splicing import Piece, Splicer
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.nesting import well_nested
 from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Part, Tag, TagKind, Text
@@ -31,6 +34,8 @@ _WHOLE = {
     "hardbreak": (TagKind.BREAK, "line break"),
     "attributes": (TagKind.CONTENT, "attributes"),
 }
+_ELEMENTS = ELEMENTS | {Emphasis.BOLD: "strong", Emphasis.ITALIC: "em"}
+_SIGNS: dict[Hashable, str] = {"strong": "**", "em": "*"}
 _SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${]|\+\+")
 _SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{|!$|^\(")
 # These could pair with a character in a title or description that is yet to be translated.
@@ -67,12 +72,12 @@ class MarkdownBlock:
         self._spelled_out: dict[int, str] = {}  # the end of [text], which must name its definition once translated
         self._attributes: dict[int, slice] = {}  # by where the markup that they follow begins
         self.reader: HtmlReader | None = None
-        self.inline = Inline(trimmed(self._items()))
+        self.inline = Inline(trimmed(self._items()), _ELEMENTS)
 
-    def slots(self, address: str) -> Iterator[Slot]:
+    def slots(self, address: str, place: UnitPlace = NOWHERE) -> Iterator[Slot]:
         if self.reader:
             self._source.readers.append(self.reader)
-        for slot in self.inline.slots(address, self._source.guesses, self.write):
+        for slot in self.inline.slots(address, self._source.guesses, self.write, place=place):
             if slot.unit.address == address:
                 slot = replace(slot, appearance=lambda text: self.inline.appearance(self._unnested(text)))
             yield slot
@@ -151,7 +156,9 @@ class MarkdownBlock:
                 if bracket in self._spelled_out:
                     self._source.splicer.replace(bracket, end, [self._spelled_out[bracket]])
 
-            yield from description.inline.slots(f"{address}@alt", self._source.guesses, write)
+            yield from description.inline.slots(
+                f"{address}@alt", self._source.guesses, write, place=place_of_attribute("alt")
+            )
             yield from title(address) if title else ()
 
         return Markup(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
@@ -217,11 +224,12 @@ class MarkdownBlock:
         return words.replace("|", r"\|") if self._place in ("td", "th", "first cell", "picture") else words
 
     def _markup(self, mark: Markup[slice], strictness: int) -> list[Piece]:
+        if mark.native is ADDED:
+            return [_SIGNS[mark.name] if mark.name in _SIGNS and strictness < 3 else mark.as_element]
         if mark.name == "link":
             return [self._spelled_out.get(mark.native.start, mark.native)]
         if strictness > 1 and _is_emphasis(mark, self._text):
-            tag = f"</{mark.name}>" if mark.kind is TagKind.CLOSE else f"<{mark.name}>"
-            return [tag if strictness > 2 else self._text[mark.native].replace("_", "*")]
+            return [mark.as_element if strictness > 2 else self._text[mark.native].replace("_", "*")]
         # These would run into a neighbour of their own kind.
         return [" ", mark.native, " "] if strictness > 2 and mark.name in ("code_inline", "formula") else [mark.native]
 
@@ -253,11 +261,13 @@ def title_slots(source: MarkdownSource, text: str, start: int, end: int, address
     if found := _TITLE.match(text, start, end):
         span = found.span(1)
         inline: Inline[slice] = Inline([unescapeAll(" ".join(found[1][1:-1].split()))])
-        yield from inline.slots(f"{address}@title", source.guesses, write)
+        yield from inline.slots(f"{address}@title", source.guesses, write, place=place_of_attribute("title"))
 
 
 def _is_emphasis(item: Item, text: str) -> bool:
-    return not isinstance(item, str) and text[item.native.start] in "*_~"
+    if isinstance(item, str):
+        return False
+    return item.name in _SIGNS if item.native is ADDED else text[item.native.start] in "*_~"
 
 
 def _spaces_outside_emphasis(parts: list[Item], text: str) -> list[Item]:

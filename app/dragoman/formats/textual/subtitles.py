@@ -8,6 +8,7 @@ from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from dragoman.formats.document import Fault, Slot
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.textual.cue_layout import cue_faults, cut, limits_for, line_ends, share_among_turns
 from dragoman.formats.textual.cue_sentences import sentence_sizes
 from dragoman.formats.textual.cues import TAG, Turn, read_turns
@@ -15,6 +16,7 @@ from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.inline import Inline, Markup, trimmed
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.units import Origin, SegmentText, Translation, Unit
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.spreading import seam
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_models.languages import find_language
@@ -23,6 +25,7 @@ _JOINER = "\u2060"  # SRT has no escapes; this invisible character keeps text fr
 
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _DASH = re.compile(r"[-–—](?!\d) *(?=\S)")
+_CUE = UnitPlace(formatting=Emphasis.BOLD | Emphasis.ITALIC | Emphasis.UNDERLINE)
 _TYPED = Origin.PERSON, Origin.MEMORY, Origin.REPEAT
 
 
@@ -56,7 +59,9 @@ class Subtitles(TextFile):
             if inline.source.plain.strip():
                 room = sum(map(self._limits.room, group)) + size - 1
                 times = f"{group[0].times[0]} to {group[-1].times[1]}" + (f", over {size} cues" if size > 1 else "")
-                unit = Unit(address, inline.source, divisible=inline.divisible, notes=(times,), max_length=room)
+                unit = Unit(
+                    address, inline.source, divisible=inline.divisible, notes=(times,), max_length=room, place=_CUE
+                )
                 yield Slot(unit, partial(self._write, address, inline, group), partial(_appearance, inline))
 
     def save(self, source_language: str, target_language: str) -> bytes:
@@ -130,7 +135,7 @@ class Subtitles(TextFile):
         return " ".join("".join(map(self._unescaped, re.split(TAG, line))) for line in lines)
 
     def _spelled(self, line: Text, inline: Inline[str]) -> str:
-        parts = (self._escaped(part) if isinstance(part, str) else inline.mark(part).native for part in line.parts())
+        parts = (self._escaped(part) if isinstance(part, str) else _native(inline, part) for part in line.parts())
         return "".join(parts).strip()
 
     def _escaped(self, plain: str) -> str:
@@ -140,6 +145,10 @@ class Subtitles(TextFile):
 
     def _unescaped(self, written: str) -> str:
         return (html.unescape(written) if self._is_vtt else written).replace(_JOINER, "")
+
+
+def _native(inline: Inline[str], tag: Tag) -> str:
+    return inline.mark(tag).as_element if tag.is_added else inline.mark(tag).native
 
 
 def _mark(tag: str) -> Markup[str]:

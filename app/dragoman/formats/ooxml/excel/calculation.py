@@ -1,12 +1,14 @@
 """Reads all that takes part in a workbook's calculation: cells, names, tables, rules, filters and pivot tables."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from dragoman.formats.elements import relationship_id, whole_number
+from dragoman.formats.leaving_out import Omission, is_left_out
 from dragoman.formats.ooxml.excel.pivots import PivotCache
 from dragoman.formats.ooxml.excel.strings import text_in, unescaped
 from dragoman.formats.ooxml.package import OfficePackage
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
 from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell
@@ -50,6 +52,9 @@ class Sheet(NamedTuple):
     def name(self) -> str:
         return self.title.casefold()
 
+    def place_of(self, cell: Cell) -> UnitPlace:
+        return UnitPlace(PlaceKind.CELL, sheet=self.title, row=cell.area.top, column=cell.area.left)
+
 
 class AutoFilter(NamedTuple):
     part: str
@@ -58,7 +63,7 @@ class AutoFilter(NamedTuple):
 
 
 class Calculation:
-    def __init__(self, package: OfficePackage, main: str) -> None:
+    def __init__(self, package: OfficePackage, main: str, omissions: Collection[Omission] = ()) -> None:
         self._package = package
         parts = package.relationships(main)
         entries = package.root(main).findall("{*}sheets/{*}sheet")
@@ -88,6 +93,9 @@ class Calculation:
         self.pivots = list(self._pivot_caches(main))
         self.book.pivots = NO_TEXT.union(*(cache.texts for cache in self.pivots))
         texts = [cell for cells in self.typed.values() for cell in cells if cell.flow is None]
+        for sheet in self.sheets if omissions else ():
+            for cell in self.typed[sheet.part]:
+                cell.stays |= cell.flow is None and is_left_out(sheet.place_of(cell), omissions)
         self.dependencies = Dependencies(self.book, texts, self._formulas)
         for sheet in self.sheets:
             self._add_rules(sheet)

@@ -9,14 +9,23 @@ from lxml import etree
 from dragoman.formats.elements import fingerprint
 from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, split_at_codes
-from dragoman.formats.runs.passages import Piece, Words
+from dragoman.formats.runs.passages import Passage, Piece, Words
+from dragoman.text.emphasis import Emphasis, has_added
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
+from dragoman.text.tagged import Text
 
 _ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ORDER = ("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign", "sz", "color", "rFont",
           "family", "charset", "scheme")  # fmt: skip
 _NOISE = {"family", "charset", "scheme", "condense", "extend"}
+_EMPHASES = {
+    Emphasis.BOLD: {"b": etree.Element("b")},
+    Emphasis.ITALIC: {"i": etree.Element("i")},
+    Emphasis.UNDERLINE: {"u": etree.Element("u")},
+    Emphasis.SUPERSCRIPT: {"vertAlign": etree.Element("vertAlign", val="superscript")},
+    Emphasis.SUBSCRIPT: {"vertAlign": etree.Element("vertAlign", val="subscript")},
+}
 _HEADER_CODES = re.compile(
     r"""(?P<escaped>&&)|(?P<number>&[PN](?:[+-]\d+)?)|(?P<field>&[DTFAZ])|(?P<picture>&G)
       | &"[^"]*" | &K\w\w[\w+-]\w{3} | &\d+\ ? | &.""",
@@ -44,29 +53,44 @@ def text_in(string: Element) -> str:
 
 
 class RichString(Paragraph):
-    def __init__(self, part: str, element: Element, font: Element | None = None) -> None:
-        """`font` is the cell's, which a run without properties has."""
-        self.element = element
-        self._cell_style = _style(font) if font is not None else UNSTYLED
+    def __init__(self, part: str, element: Element, font: Element | None = None, *, has_one_font: bool = True) -> None:
+        """`font` is the cell's, which a run without properties has.
+
+        A formatted run names its whole font, so none can be added to a string that cells of several fonts share.
+        """
+        self.element, self._font = element, font
         self._is_plain = element.find("{*}r") is None
+        self._cell_style = UNSTYLED if self._is_plain else _style(font)
         pieces: list[Piece] = []
         for each in element.iterchildren("{*}t", "{*}r"):
             own = None if self._is_plain else each.find("{*}rPr")
             style = self._cell_style if own is None else _style(own)
             pieces += [Words(unescaped(text_of(text)), style) for text in each.iter("{*}t") if text.text]
-        super().__init__(part, pieces)
+        super().__init__(part, pieces, _EMPHASES if has_one_font else {})
 
     def rebuild(self, target: TargetLanguage) -> None:
         # Phonetic readings go with the characters that they spell out.
         x = namespace(self.element)
         self.element[:] = self.element.findall(x + "phoneticPr")
-        runs = [Words(self.target, UNSTYLED)] if self._is_plain else self.pieces()
+        runs: list[Piece] = [Words(self.target, UNSTYLED)] if self._is_plain else self.pieces()
+        target_text = self.passages[0].target
+        if self._is_plain and target_text and has_added(target_text):
+            self._is_plain, self._cell_style = False, _style(self._font)
+            runs = self._as_runs(self._cell_style).pieces(target_text)
         for index, words in enumerate(run for run in runs if isinstance(run, Words)):
             text = etree.SubElement(self.element, x + "t", {XML_SPACE: "preserve"})
             text.text = escaped(words.text)
             # As in Excel's own files, an opening in the cell's font names none, and so follows the cell's.
             properties = {} if index == 0 and words.style is self._cell_style else words.style.properties
             self.element.insert(index, text if self._is_plain else _run(text, properties))
+
+    def _appearance(self, passage: Passage, text: Text) -> object:
+        gains_runs = self._is_plain and has_added(text)
+        return (self._as_runs(_style(self._font)) if gains_runs else passage).appearance(text)
+
+    def _as_runs(self, style: RunStyle) -> Passage:
+        """Return a plain string as one run in the cell's font, which it needs once formatting is added to it."""
+        return Passage([Words(self.source, style)], _EMPHASES)
 
 
 class PlainString(Value):
@@ -89,8 +113,8 @@ class PageHeader(Value):
         return (" " if follows_size else "") + escaped(text).replace("&", "&&")
 
 
-def _style(font: Element) -> RunStyle:
-    properties = {local(each.tag): each for each in font}
+def _style(font: Element | None) -> RunStyle:
+    properties = {} if font is None else {local(each.tag): each for each in font}
     if "name" in properties:
         properties["rFont"] = properties["name"]
     return RunStyle({name: properties[name] for name in _ORDER if name in properties}, _look)

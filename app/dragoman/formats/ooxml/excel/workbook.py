@@ -6,11 +6,13 @@ from functools import cached_property, partial
 
 from dragoman.formats.document import Fault, Slot
 from dragoman.formats.elements import ensure_child, whole_number
+from dragoman.formats.leaving_out import is_left_out
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
 from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, rename, unescaped
 from dragoman.formats.ooxml.office import OfficeDocument, format_has_words, note_properties
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, copy_translation, with_check
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Formula, is_worded_sheet_name
@@ -27,9 +29,6 @@ _THREAD_NOTICE = "[Threaded comment]"
 class Workbook(OfficeDocument):
     def __init__(self, data: bytes) -> None:
         super().__init__(data, "workbook", "Excel")
-        self._calculation = Calculation(self.package, self.main)
-        self._dependencies = self._calculation.dependencies
-        self._headings = Headings(self.package, self.main, self._calculation)
         self._offered: dict[Cell, Paragraph] = {}  # by the first of the cells that get its translation
         self._addresses: dict[Paragraph, str] = {}  # of those
         self._holders: dict[Hashable, Paragraph] = {}
@@ -39,6 +38,9 @@ class Workbook(OfficeDocument):
         self._caption_copies: list[tuple[Value, Paragraph]] = []
 
     def read(self) -> Iterator[Slot]:
+        self._calculation = Calculation(self.package, self.main, self.omissions)
+        self._dependencies = self._calculation.dependencies
+        self._headings = Headings(self.package, self.main, self._calculation)
         staying: set[Hashable] = set()
         for sheet in self._calculation.sheets:
             if not sheet.is_shown:
@@ -46,6 +48,7 @@ class Workbook(OfficeDocument):
             elif self.is_first_visit(sheet.part):
                 self.skipped.count("office.sheet-names", is_worded_sheet_name(sheet.title))
                 yield from self._read_cells(sheet, staying)
+                self.within = UnitPlace(sheet=sheet.title)
                 yield from self._read_around_cells(sheet.part)
                 yield from self._read_captions(sheet.part)
                 self._count_unoffered(sheet.part)
@@ -89,10 +92,12 @@ class Workbook(OfficeDocument):
                 self.package.edited.add(sheet.part)
 
     def _read_cells(self, sheet: Sheet, staying: set[Hashable]) -> Iterator[Slot]:
+        columns = {cell.area.left: cell for cell in reversed(self._calculation.typed[sheet.part]) if cell.flow is None}
+        self.other_cells += map(sheet.place_of, columns.values())
         for cell in self._calculation.typed[sheet.part]:
             is_shared = isinstance(cell.holder, str)
             address = f"{self._calculation.strings_part}#{cell.holder}" if is_shared else self.next_address(sheet.part)
-            if cell.stays and has_letters(cell.text):
+            if cell.stays and has_letters(cell.text) and not is_left_out(sheet.place_of(cell), self.omissions):
                 staying.add(cell.holder)
             if cell.flow is not None or cell.holder in self._holders:
                 continue
@@ -101,7 +106,7 @@ class Workbook(OfficeDocument):
             if address not in self.guesses and (cell.stays or twins[0] in self._offered):
                 continue
             string = self._holders[cell.holder] = self._offered[twins[0]] = self._string(cell)
-            self._addresses[string] = address
+            self._addresses[string], self.within = address, sheet.place_of(cell)
             limit = min((each.max_length for each in twins if each.max_length), default=LONGEST_TEXT)
             slots = limited(self.offer(string, address, if_worded=True), string, limit)
             yield from with_check(slots, string, partial(self._check_cell, cell, string))
@@ -114,8 +119,8 @@ class Workbook(OfficeDocument):
             holder = next(each for each in element if each is cell.holder)
         if local(holder.tag) == "v":
             return PlainString(part, holder)
-        has_runs = holder.find("{*}r") is not None
-        return RichString(part, holder, self._fonts.get(element.get("s", "0")) if has_runs else None)
+        font = self._fonts.get(element.get("s", "0"))
+        return RichString(part, holder, font, has_one_font=cell.holder not in self._in_several_fonts)
 
     def _check_cell(self, cell: Cell, string: Paragraph) -> None:
         text = string.target
@@ -131,6 +136,22 @@ class Workbook(OfficeDocument):
             formats = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
             found |= {str(index): fonts.get(each.get("fontId", "0")) for index, each in formats}
         return found
+
+    @cached_property
+    def _in_several_fonts(self) -> set[Hashable]:
+        """The shared strings that are translated in cells of different fonts."""
+        first: dict[Hashable, Element | None] = {}
+        fonts = (
+            (cell.holder, self._fonts.get(element.get("s", "0")))
+            for cell, (_, element) in self._calculation.elements.items()
+            if not cell.stays
+        )
+        return {holder for holder, font in fonts if first.setdefault(holder, font) is not font}
+
+    def place_of(self, paragraph: Paragraph) -> UnitPlace:
+        if isinstance(paragraph, PageHeader):
+            return self.within.inner(PlaceKind.HEADER if "Header" in paragraph.element.tag else PlaceKind.FOOTER)
+        return super().place_of(paragraph)
 
     def _offer(self, string: Paragraph, within: str, limit: int, *, if_worded: bool = False) -> Iterator[Slot]:
         return limited(self.offer(string, self.next_address(within), if_worded=if_worded), string, limit)
@@ -159,7 +180,10 @@ class Workbook(OfficeDocument):
                 continue
             if isinstance(comment, Value):
                 thread.append(comment)
+            around, area = self.within, area_of(holder.get("ref", ""), "") or Area("", 0, 0)
+            self.within = around._replace(kind=PlaceKind.COMMENT, row=area.top, column=area.left)
             yield from self._offer(comment, part, LONGEST_TEXT)
+            self.within = around
 
     def _read_captions(self, sheet: str) -> Iterator[Slot]:
         """Yield the captions of tables, slicers and controls."""

@@ -20,10 +20,12 @@ from dragoman.formats.ooxml.word.comments import CommentedText, CommentWriter
 from dragoman.formats.ooxml.word.fields import OpenField, classify
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline
+from dragoman.formats.ooxml.word.places import WordPlaces
 from dragoman.formats.ooxml.word.reading import DocumentFacts, ParagraphReader
 from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookmarks, ranges_to_keep
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value
 from dragoman.formats.runs.protected import count_protected
 from dragoman.formats.units import Translation
@@ -70,6 +72,7 @@ class WordDocument(OfficeDocument):
             {field.source[1] for field in outline.fields.values() if field.is_shown},
         )
         self._writer = ParagraphWriter(self._w)
+        self._places = WordPlaces(self._facts.styles, self._w)
         self._updater: FieldUpdater | None = None
         self._text_boxes: list[tuple[Element, Element]] = []  # each with its copy for older programs
         self._protected: set[Element] = set()  # paragraphs whose only words are not to be translated
@@ -99,6 +102,10 @@ class WordDocument(OfficeDocument):
         """Yield a paragraph's slots. `element` is where its comments belong, if it has no element of its own."""
         element = getattr(paragraph, "element", element)
         assert element is not None
+        if paragraph.passages:
+            # A string outside the stories and their charts is one of the file's properties.
+            is_property = isinstance(paragraph, Value) and not paragraph.name and paragraph.part not in self._visited
+            self.within = UnitPlace(PlaceKind.PROPERTY) if is_property else self._places.of(element)
         for slot in super().offer(paragraph, address, if_worded=if_worded):
             self._addresses.setdefault(element, slot.unit.address)
             yield replace(slot, write=partial(_write, slot.write, self._commented, paragraph.part, element))

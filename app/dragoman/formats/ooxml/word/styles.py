@@ -51,6 +51,10 @@ class WordStyles:
             self._runs[key] = self._sheet.run_style(native, revisions, paragraph_style, table_style)
         return self._runs[key]
 
+    def lineage(self, paragraph_style: str) -> list[Element]:
+        """Return the styles that a paragraph's is based on, and then that itself."""
+        return self._sheet.ancestry(paragraph_style or self._sheet.usual)
+
     def count_language(self, style: ResolvedStyle, text: str) -> None:
         is_east_asian = not text.isascii() and _EAST_ASIAN.search(text)
         self._languages[style.east_asian_language if is_east_asian else style.language] += len(text)
@@ -65,9 +69,7 @@ class _StyleSheet:
         self._by_id = {style.get(w + "styleId"): style for style in styles}
         self._defaults = [] if root is None else root.findall(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
         defaults = (each for each in styles if each.get(w + "default") in ("1", "true"))
-        self._usual = next(
-            (each.get(w + "styleId", "") for each in defaults if each.get(w + "type") == "paragraph"), ""
-        )
+        self.usual = next((each.get(w + "styleId", "") for each in defaults if each.get(w + "type") == "paragraph"), "")
         self._table_settings: dict[str, frozenset[str]] = {}
 
     def run_style(
@@ -76,7 +78,7 @@ class _StyleSheet:
         own = {} if native is None else self._by_name(native)
         # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
         own = {name: each for name, each in own.items() if name not in REVISIONS} | dict(revisions)
-        paragraph_style = paragraph_style or self._usual
+        paragraph_style = paragraph_style or self.usual
         character_style = attribute(own.get("rStyle"), "val")
         layers = [*self._layers(paragraph_style, self._defaults), *self._layers(character_style), own]
         effective = _merged(layers)
@@ -97,7 +99,7 @@ class _StyleSheet:
 
     def _names(self, style_id: str) -> Iterator[str]:
         yield style_id
-        for style in self._ancestry(style_id):
+        for style in self.ancestry(style_id):
             yield from (attribute(each, "val") for each in style.iterchildren("{*}name", "{*}aliases", "{*}basedOn"))
 
     def _look(self, paragraph_style: str, table_style: str, own: Properties) -> Look:
@@ -117,7 +119,7 @@ class _StyleSheet:
 
     def _layers(self, style_id: str, defaults: Sequence[Element] = ()) -> list[Properties]:
         """Return a style's properties, each layer overruling those before it."""
-        natives = (each for style in self._ancestry(style_id) for each in style.iterchildren(self._w + "rPr"))
+        natives = (each for style in self.ancestry(style_id) for each in style.iterchildren(self._w + "rPr"))
         return [self._by_name(native) for native in (*defaults, *natives)]
 
     def _name(self, element: Element) -> str:
@@ -129,11 +131,11 @@ class _StyleSheet:
     def _set_by_table(self, table_style: str) -> frozenset[str]:
         if table_style not in self._table_settings:
             path = f".//{self._w}rPr/{{*}}*"
-            found = (each for style in self._ancestry(table_style) for each in style.iterfind(path))
+            found = (each for style in self.ancestry(table_style) for each in style.iterfind(path))
             self._table_settings[table_style] = frozenset(map(self._name, found))
         return self._table_settings[table_style]
 
-    def _ancestry(self, style_id: str) -> list[Element]:
+    def ancestry(self, style_id: str) -> list[Element]:
         found: dict[str, Element] = {}
         while style_id in self._by_id and style_id not in found:
             found[style_id] = self._by_id[style_id]

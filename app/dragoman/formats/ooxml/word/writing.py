@@ -15,6 +15,7 @@ from dragoman.formats.ooxml.word.wording import FieldCode, Instruction
 from dragoman.formats.runs.formatting import Properties, RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Words
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.markup import XML_SPACE, Element, local, namespace
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -25,6 +26,10 @@ RUN_ORDER = (
     "spacing", "w", "kern", "position", "sz", "szCs", "highlight", "u", "effect", "bdr", "shd", "fitText", "vertAlign",
     "rtl", "cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "", "rPrChange",
 )  # fmt: skip
+_EMPHASES = {
+    Emphasis.BOLD: ("b", ""), Emphasis.ITALIC: ("i", ""), Emphasis.UNDERLINE: ("u", "single"),
+    Emphasis.SUPERSCRIPT: ("vertAlign", "superscript"), Emphasis.SUBSCRIPT: ("vertAlign", "subscript"),
+}  # fmt: skip
 _NOT_COPIED = {*REVISIONS, "rtl", "cs", "noProof"}
 _CHANGES = (*REVISIONS, "del", "moveFrom", "rPrChange", "pPrChange")
 _ELEMENTS = {"\t": "tab", "\n": "br", NO_BREAK_HYPHEN: "noBreakHyphen", SOFT_HYPHEN: "softHyphen"}
@@ -49,7 +54,7 @@ def language_attribute(target: TargetLanguage) -> str:
 
 class WordParagraph(Paragraph):
     def __init__(self, part: str, element: Element, reader: ParagraphReader, writer: "ParagraphWriter") -> None:
-        super().__init__(part, reader.pieces)
+        super().__init__(part, reader.pieces, writer.emphases)
         self.element = element
         self.instructions = reader.instructions
         self._writer = writer
@@ -76,6 +81,10 @@ class WordParagraph(Paragraph):
 class ParagraphWriter:
     def __init__(self, w: str) -> None:
         self._w = w
+        self.emphases = {
+            emphasis: {name: etree.Element(w + name, {w + "val": value} if value else {}, nsmap={"w": w.strip("{}")})}
+            for emphasis, (name, value) in _EMPHASES.items()
+        }
         self._taken_ids: set[str] = set()
         self._free_ids = filterfalse(self._taken_ids.__contains__, map(str, count(1)))
         self._properties: dict[tuple[RunStyle, _Script], Element] = {}

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from posixpath import basename, dirname, join
+from posixpath import basename, dirname, join, normpath
 
 import regex
 
 from dragoman.formats.document import Slot, UnfitError
-from dragoman.formats.elements import Place, text_at
+from dragoman.formats.elements import TextHolder, text_at
+from dragoman.formats.leaving_out import is_left_out
+from dragoman.formats.places import PlaceKind, UnitPlace
 from dragoman.formats.publishing.odf import other_wording
 from dragoman.formats.publishing.odf.names import (
     DC,
@@ -22,10 +24,12 @@ from dragoman.formats.publishing.odf.names import (
     TEXT,
 )  # fmt: skip
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
-from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
+from dragoman.formats.publishing.odf.places import OdfPlaces
+from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet, part_repeated_cells
 from dragoman.formats.publishing.odf.styles import OdfStyles, default_language, set_direction, set_language
 from dragoman.formats.publishing.packages import XmlPackage
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage, Value, copy_translation, with_check
+from dragoman.formats.spreadsheets.areas import LAST_COLUMN
 from dragoman.formats.spreadsheets.book import is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell
 from dragoman.formats.spreadsheets.dependencies import Dependencies
@@ -54,6 +58,7 @@ _ATTRIBUTES = {
 }
 _REFERENCES = f"{TEXT}bookmark-ref", f"{TEXT}reference-ref"
 _OTHER_SCRIPTS = regex.compile(r"[\p{L}--[\p{Latin}\p{Greek}\p{Cyrillic}]]", regex.VERSION1)
+_HREF = "{http://www.w3.org/1999/xlink}href"
 _HIDDEN, _MARKED = "publishing.hidden-passages", "publishing.marked-passages"
 
 
@@ -72,6 +77,8 @@ class OpenDocument(XmlPackage):
         if "meta.xml" in self.archive:
             self._parts.append("meta.xml")
         self._styles: dict[str, OdfStyles] = {}
+        self._objects: dict[str, Element] = {}  # the elements that show embedded ones, by their folders
+        self._places: dict[str, OdfPlaces] = {}
         self._spreadsheets: dict[str, Spreadsheet] = {}
         self._cells: dict[Cell, list[OdfParagraph]] = {}  # those that are offered
         self._first_twins: dict[Cell, Cell] = {}  # the offered one, by the first of cells that get one translation
@@ -87,6 +94,8 @@ class OpenDocument(XmlPackage):
             direct = self.guesses.setdefault(f"{part} styles", {})
             named = self.root(shared) if shared in self.archive else None
             self._styles[part] = OdfStyles(self.root(part), named, direct)
+            self._part_repeated_cells(part)
+            self._places[part] = OdfPlaces(self.root(part), self._styles[part], self._around_object(part))
             self._read_spreadsheet(part)
             for slot in self.read(part):
                 sample += slot.unit.source.plain if len(sample) < 5000 else ""
@@ -102,12 +111,12 @@ class OpenDocument(XmlPackage):
         worded = sum(any(has_letters(text_of(text)) for text in each.iter("{*}mtext")) for each in equations)
         self.skipped.count("office.equations", worded)
 
-    def places(self, root: Element) -> Iterator[Place]:
+    def places(self, root: Element) -> Iterator[TextHolder]:
         for element in root.iter(*_PARAGRAPHS, *_STRINGS, *_ATTRIBUTES):
             yield from ((element, name) for name in _ATTRIBUTES.get(element.tag, (None,)))
         yield from other_wording.other_places(root)
 
-    def paragraph(self, part: str, place: Place) -> Paragraph | None:
+    def paragraph(self, part: str, place: TextHolder) -> Paragraph | None:
         element, attribute = place
         # What the original offered is offered again when the translation is read back, whatever it says now.
         offered, address = self.guesses.setdefault("offered", set()), self._addresses[part][place]
@@ -130,6 +139,9 @@ class OpenDocument(XmlPackage):
         if paragraph:
             offered.add(address)
         return paragraph
+
+    def place_of(self, part: str, holder: TextHolder) -> UnitPlace:
+        return self._places[part].of(holder)
 
     def save(self, source_language: str, target_language: str) -> bytes:
         for first, cell in self._first_twins.items():
@@ -159,13 +171,43 @@ class OpenDocument(XmlPackage):
     def _tested(self) -> set[str]:
         return {name for part in self._parts for name in other_wording.names_in_conditions(self.root(part))}
 
+    def _around_object(self, part: str) -> UnitPlace:
+        """Return the slide or the sheet that shows an embedded chart or document."""
+        if not dirname(part) or "content.xml" not in self._places:
+            return UnitPlace()
+        if not self._objects:
+            shown = self.root("content.xml").iter(f"{DRAW}object")
+            self._objects = {normpath(each.get(_HREF, "")): each for each in shown}
+        if (frame := self._objects.get(dirname(part))) is None:
+            return UnitPlace()
+        place = self.place_of("content.xml", (frame, None))
+        return UnitPlace(slide=place.slide, sheet=place.sheet, hidden=place.hidden)
+
+    def _part_repeated_cells(self, part: str) -> None:
+        tables = self.root(part).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table")
+        for table in tables if any(each.columns for each in self.omissions) else ():
+            part_repeated_cells(table, partial(self._is_column_left_out, table.get(f"{TABLE}name", "")))
+
+    def _is_column_left_out(self, sheet: str, column: int) -> bool:
+        return is_left_out(UnitPlace(PlaceKind.CELL, sheet=sheet, column=column), self.omissions)
+
+    def _is_cell_left_out(self, part: str, cell: Element) -> bool:
+        return bool(self.omissions) and is_left_out(self.place_of(part, (cell, None)), self.omissions)
+
     def _read_spreadsheet(self, part: str) -> None:
         for body in self.root(part).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet"):
             self._spreadsheets[part] = Spreadsheet(self.root(part), body, partial(self._is_marked, part))
             self.skipped.count("office.sheet-names", sum(map(is_worded_sheet_name, self._spreadsheets[part].names)))
+            typed = (pair for pair in reversed(self._spreadsheets[part].cells.items()) if pair[1].flow is None)
+            columns = {(cell.area.sheet, cell.area.left, cell.area.right): element for element, cell in typed}
+            for (_, left, right), element in columns.items():
+                place = self.place_of(part, (element, None))
+                self.other_cells += [place._replace(column=each) for each in range(left, min(right, LAST_COLUMN) + 1)]
 
     def _is_marked(self, part: str, cell: Element) -> bool:
-        """Tell whether the file keeps a cell's text from being translated."""
+        """Tell whether the file, or the job, keeps a cell's text from being translated."""
+        if self._is_cell_left_out(part, cell):
+            return True
         reasons = (_reason_to_leave(each, self._styles[part]) for each in (cell, *cell.iterchildren(*_PARAGRAPHS)))
         return any(reasons) or any(each.get(ITS_TRANSLATE) == "no" for each in cell.iterancestors())
 
@@ -178,7 +220,8 @@ class OpenDocument(XmlPackage):
                 self.skipped.count("publishing.formulas-showing-text")
                 return None
             if cell.stays and not is_offered:
-                self._staying.add(cell.text)
+                if not self._is_cell_left_out(part, next(element.iterancestors())):
+                    self._staying.add(cell.text)
                 return None
             first = spreadsheet.dependencies.twins(cell)[0]
             if self._first_twins.setdefault(first, cell) is not cell and not is_offered:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.document import Skipped
-from dragoman.formats.elements import Place
+from dragoman.formats.elements import TextHolder
 from dragoman.formats.publishing.odf.names import CHART, DRAW, FORM, NUMBER, OFFICE, PRESENTATION, STYLE, TABLE, TEXT
 from dragoman.formats.runs.paragraphs import Value
 from dragoman.formats.spreadsheets.syntax import has_words
@@ -33,7 +33,7 @@ _STORED_FIELDS = [TEXT + name for name in ("variable-set", "variable-input", "us
 _DEFAULT_SLIDE = re.compile(r"(?:page|slide) ?\d+", re.IGNORECASE)
 
 
-def other_places(root: Element) -> Iterator[Place]:
+def other_places(root: Element) -> Iterator[TextHolder]:
     for element in root.iter(*OTHER_PLACES):
         yield from ((element, name) for name in OTHER_PLACES[element.tag])
 

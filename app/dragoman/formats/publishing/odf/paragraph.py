@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator
 
 from lxml import etree
 
-from dragoman.formats.elements import whole_number
-from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
-from dragoman.formats.publishing.odf.styles import OdfStyles
+from dragoman.formats.elements import is_inside, whole_number
+from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TABLE, TEXT
+from dragoman.formats.publishing.odf.styles import EMPHASES, OdfStyles
 from dragoman.formats.runs.formatting import RunStyle
 from dragoman.formats.runs.paragraphs import Paragraph, TargetLanguage
 from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
@@ -31,7 +31,8 @@ class OdfParagraph(Paragraph):
         self._element, self._styles, self._quoted = element, styles, quoted
         self._after_space = True  # where a space in the XML does not count
         self.hidden = self.marked = 0  # passages that are hidden, and that are marked as not to be translated
-        super().__init__(part, list(self._read(element, ())))
+        is_plain = is_inside(element, f"{OFFICE}chart", f"{TABLE}content-validation", f"{OFFICE}forms")
+        super().__init__(part, list(self._read(element, ())), {} if is_plain else EMPHASES)
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from copy import deepcopy
+from itertools import groupby
 
 from lxml import etree
 
 from dragoman.formats.elements import whole_number
 from dragoman.formats.publishing.odf.names import FORM, OFFICE, STYLE, TABLE, TEXT
-from dragoman.formats.spreadsheets.areas import Area, Site
+from dragoman.formats.spreadsheets.areas import LAST_COLUMN, Area, Site
 from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
 from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
 from dragoman.formats.spreadsheets.dependencies import Dependencies, with_array_results
@@ -110,7 +112,7 @@ class Spreadsheet:
             self._ruled += [(area, each) for each in self._maps.get(column.get(f"{TABLE}default-cell-style-name"), ())]
         typed: list[Cell] = []
         matrices: list[tuple[Cell, Formula]] = []
-        for element, area in _cells(table, sheet):
+        for element, area in table_cells(table, sheet):
             if (validation := self._validations.get(element.get(f"{TABLE}content-validation-name", ""))) is not None:
                 self._ruled.append((area, validation))
             self._ruled += [(area, each) for each in self._maps.get(element.get(f"{TABLE}style-name", ""), ())]
@@ -215,7 +217,18 @@ def _lines(group: Element, kind: str) -> Iterator[Element]:
             yield from _lines(each, kind)
 
 
-def _cells(table: Element, sheet: str) -> Iterator[tuple[Element, Area]]:
+def part_repeated_cells(table: Element, is_left_out: Callable[[int], bool]) -> None:
+    """Divide each element that stands for equal cells side by side, where only some of their columns are left out."""
+    for cell, area in list(table_cells(table, "")):
+        if area.left < area.right <= LAST_COLUMN and cell.find(f"{TEXT}p") is not None:
+            sizes = [len(list(run)) for _, run in groupby(range(area.left, area.right + 1), is_left_out)]
+            for size in reversed(sizes[1:]):
+                cell.addnext(copy := deepcopy(cell))
+                copy.set(f"{TABLE}number-columns-repeated", str(size))
+            cell.set(f"{TABLE}number-columns-repeated", str(sizes[0]))
+
+
+def table_cells(table: Element, sheet: str) -> Iterator[tuple[Element, Area]]:
     top = 1
     for row in _lines(table, "row"):
         left, below = 1, top + _count(row, "rows-repeated")

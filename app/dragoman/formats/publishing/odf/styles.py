@@ -12,6 +12,7 @@ from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.paragraphs import TargetLanguage
 from dragoman.formats.runs.protected import protection_of
+from dragoman.text.emphasis import Emphasis
 from dragoman.text.markup import Element, local
 from dragoman_models.languages import find_language
 
@@ -24,9 +25,22 @@ _WORD_NAMES = {
 _UNSEEN = re.compile(r".*rsid|(?:rfc-)?language.*|country.*|script.*")
 _FAMILIES = {f"{TEXT}span": "text", f"{TABLE}table-cell": "table-cell"}
 _ORDER = ("graphic-properties", "table-cell-properties", "paragraph-properties", "text-properties")
+_SECTIONS = ("scripts", "font-face-decls", "styles", "automatic-styles")
 _OFF = {"normal", "none", "transparent"}
 _LEFT_TO_RIGHT = ("lr-tb", "lr")
 _RIGHT_TO_LEFT = ("rl-tb", "rl")
+_UNDERLINE = {"style": "solid", "width": "auto", "color": "font-color"}
+EMPHASES = {
+    Emphasis.BOLD: {
+        "b": dict.fromkeys((f"{FO}font-weight", f"{STYLE}font-weight-asian", f"{STYLE}font-weight-complex"), "bold")
+    },
+    Emphasis.ITALIC: {
+        "i": dict.fromkeys((f"{FO}font-style", f"{STYLE}font-style-asian", f"{STYLE}font-style-complex"), "italic")
+    },
+    Emphasis.UNDERLINE: {"u": {f"{STYLE}text-underline-{name}": value for name, value in _UNDERLINE.items()}},
+    Emphasis.SUPERSCRIPT: {"vertAlign": {f"{STYLE}text-position": "super 58%"}},
+    Emphasis.SUBSCRIPT: {"vertAlign": {f"{STYLE}text-position": "sub 58%"}},
+}
 
 
 class OdfStyles:
@@ -39,6 +53,7 @@ class OdfStyles:
         self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
         self._spans: dict[tuple[str, ...], RunStyle] = {}
         self._lineages: dict[tuple[str, str], list[Element]] = {}
+        self._names: dict[str, list[str]] = {}
         self._added: dict[Hashable, str] = {}
         # Generated files may use a name that they do not define.
         taken = {name for _, name in (*self._automatic, *self._named)}
@@ -74,9 +89,19 @@ class OdfStyles:
             self._direct[self._added[key]] = own
             attributes = {f"{STYLE}name": self._added[key], f"{STYLE}family": "text"}
             attributes |= {f"{STYLE}parent-style-name": parent for parent in named[-1:]}
-            added = etree.SubElement(next(self._root.iter(f"{OFFICE}automatic-styles")), f"{STYLE}style", attributes)
+            added = etree.SubElement(
+                ensure_child(self._root, "automatic-styles", _SECTIONS), f"{STYLE}style", attributes
+            )
             etree.SubElement(added, f"{STYLE}text-properties", own)
         return [*named[:-1], self._added[key]]
+
+    def names_of(self, paragraph: Element) -> list[str]:
+        """Return the names that a user knows a paragraph's style by, and those that it inherits from."""
+        key = paragraph.get(f"{TEXT}style-name", "")
+        if key not in self._names:
+            named = (each for each in self._lineage(paragraph) if not is_inside(each, f"{OFFICE}automatic-styles"))
+            self._names[key] = [each.get(f"{STYLE}display-name") or each.get(f"{STYLE}name", "") for each in named]
+        return self._names[key]
 
     def hides(self, element: Element) -> bool:
         displays = (_text_properties(style).get(f"{TEXT}display") for style in self._lineage(element))
