@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
+from dragoman.formats.places import NOWHERE, UnitPlace, unpack_place
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import named_tuples, unpack_message
@@ -19,11 +20,10 @@ from dragoman.quality.profiles import CheckProfile, profile_of
 from dragoman.quality.verdict import Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
-from dragoman.text.tagged import Text
+from dragoman.text.tagged import SHOWN_ADDED_TAGS, Text
+from dragoman.text.tagged import SHOWN_TAG as SHOWN_TAG
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, from_json, to_json
-
-SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 
 CONFIRMED_SQL = "coalesce(unlocked_status, status) IN ('confirmed', 'reviewed')"
 _ROWS_AT_ONCE = 500
@@ -70,6 +70,7 @@ class Row:
     revision: int
     marks: tuple[ErrorMark, ...]  # a reviewer's
     offered: str | None  # as projects/offers.py packs it
+    place: UnitPlace = NOWHERE
 
     @property
     def is_finished(self) -> bool:
@@ -92,7 +93,7 @@ class Row:
 
     def parse(self, typed: str) -> Text:
         """Read a target that was typed with <1> for its tags. What looks like a tag that the segment lacks is text."""
-        known = {str(tag): tag for tag in (*self.target.tags, *self.source.tags)}
+        known = SHOWN_ADDED_TAGS | {str(tag): tag for tag in (*self.target.tags, *self.source.tags)}
         return Text.of(known.get(piece, piece) for piece in SHOWN_TAG.split(typed))
 
     def record(self) -> dict[str, object]:
@@ -103,6 +104,7 @@ class Row:
             self.source,
             self.target,
             key=self.key,
+            place=self.place,
             origin=self.origin,
             reason=self.reason,
             match=self.match,
@@ -115,7 +117,7 @@ class Row:
 _ROWS = """
 SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source, s.source_tags, target, target_tags,
     status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors AS flagged, findings, dismissed,
-    follows, notes, u.key, max_length, words, repeat, exception, touched, author, edited, revision, offered,
+    follows, notes, u.key, u.place, max_length, words, repeat, exception, touched, author, edited, revision, offered,
     is_checked AND (SELECT meaning_checked FROM segments WHERE id = s.id) AS meaning_checked,
     (SELECT count(*) FROM comments WHERE segment_id = s.id) AS comments,
     EXISTS (
@@ -271,4 +273,5 @@ def _row(stored: Any, profiles: Callable[[int], CheckProfile]) -> Row:
         tuple(findings), tuple(dismissed), found, bool(stored.meaning_checked), stored.comments, notes, stored.key,
         stored.max_length, stored.words, stored.repeat, bool(stored.repeated), bool(stored.exception),
         bool(stored.touched), stored.author, stored.edited, stored.revision, marks, stored.offered,
+        unpack_place(stored.place),
     )  # fmt: skip
