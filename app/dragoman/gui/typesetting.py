@@ -1,6 +1,7 @@
 """Tagged text as a Qt document, and back. A tag is one picture, so it can be moved but never broken."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPolygonF,
+    QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -22,6 +24,7 @@ from PySide6.QtGui import (
 
 from dragoman.gui.theme import Colours, theme
 from dragoman.operations.editor.highlights import Highlight, Line, Look
+from dragoman.text.emphasis import Emphasis, added_emphasis, emphasised_stretches
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import is_right_to_left, script_of
 
@@ -35,6 +38,11 @@ _HAN_FONTS = {
     "Hant": ("Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC"),
     "Kore": ("Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans CJK KR"),
 }
+_CAPTIONS = {
+    Emphasis.BOLD: "B", Emphasis.ITALIC: "I", Emphasis.UNDERLINE: "U", Emphasis.SUPERSCRIPT: "x²",
+    Emphasis.SUBSCRIPT: "x₂",
+}  # fmt: skip
+_CHIP = "\ufffc"  # what stands for one in a document's text
 _Underline = QTextCharFormat.UnderlineStyle
 
 
@@ -56,10 +64,43 @@ def typeset(line: Line, font: QFont, width: float) -> QTextDocument:
     document = QTextDocument(undoRedoEnabled=False)
     set_up(document, line.language, font)
     insert(QTextCursor(document), line.text.parts())
+    for start, end, emphasis in _emphasised_positions(line.text):
+        cursor = QTextCursor(document)
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        cursor.mergeCharFormat(_emphasis_format(emphasis))
     for highlight in line.highlights:
         cursor_over(document, line.text, highlight).mergeCharFormat(format_of(highlight.look))
     document.setTextWidth(width)
     return document
+
+
+class EmphasisHighlighter(QSyntaxHighlighter):
+    """Shows the formatting that a document's tags give, as it is edited. That is no part of its text or its undo."""
+
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document.parent())
+        self._stretches: tuple[tuple[int, int, Emphasis], ...] | None = None  # of the whole document, until it changes
+        # This is connected first, so that it comes before Qt's call for the lines that changed.
+        document.contentsChange.connect(self._forget)
+        self.setDocument(document)
+        self.rehighlight()  # or Qt would do so later, and signal a change of the text
+
+    def highlightBlock(self, words: str) -> None:
+        if _CHIP not in words and self.previousBlockState() < 0:
+            self.setCurrentBlockState(-1)
+            return
+        if self._stretches is None:
+            self._stretches = tuple(_emphasised_positions(read(self.document())))
+        first, size = self.currentBlock().position(), self.currentBlock().length()
+        for start, end, emphasis in self._stretches:
+            if end > first and start < first + size:
+                self.setFormat(max(start - first, 0), end - max(start, first), _emphasis_format(emphasis))
+        # Qt goes on to the next line whenever this state has changed.
+        self.setCurrentBlockState(hash(self._stretches) % (1 << 30))
+
+    def _forget(self) -> None:
+        self._stretches = None
 
 
 def draw(painter: QPainter, document: QTextDocument, x: float, y: float, colour: str = "text") -> None:
@@ -104,7 +145,12 @@ def read(document: QTextDocument, start: int = 0, end: int | None = None) -> Tex
 def position_of(text: Text, offset: int, *, after_tags: bool = True) -> int:
     """Return the document's position for an offset in the plain text. Qt counts UTF-16 units, and a tag as one."""
     tags = sum(tag.offset < offset or (after_tags and tag.offset == offset) for tag in text.tags)
-    return len(text.plain[:offset].encode("utf-16-le", "replace")) // 2 + tags
+    return size_of(text.plain[:offset]) + tags
+
+
+def size_of(plain: str) -> int:
+    """Return a string's length as Qt counts it."""
+    return len(plain.encode("utf-16-le", "replace")) // 2
 
 
 def cursor_over(document: QTextDocument, text: Text, highlight: Highlight) -> QTextCursor:
@@ -154,6 +200,26 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
     return formats
 
 
+def _emphasised_positions(text: Text) -> Iterator[tuple[int, int, Emphasis]]:
+    for start, end, emphasis in emphasised_stretches(text):
+        tags = bisect_right(text.tags, start, key=lambda tag: tag.offset)
+        yield size_of(text.plain[:start]) + tags, size_of(text.plain[:end]) + tags, emphasis
+
+
+@lru_cache(64)
+def _emphasis_format(emphasis: Emphasis) -> QTextCharFormat:
+    look, alignment = QTextCharFormat(), QTextCharFormat.VerticalAlignment
+    if Emphasis.BOLD in emphasis:
+        look.setFontWeight(QFont.Weight.Bold)
+    look.setFontItalic(Emphasis.ITALIC in emphasis)
+    look.setFontUnderline(Emphasis.UNDERLINE in emphasis)
+    look.setFontStrikeOut(Emphasis.STRIKETHROUGH in emphasis)
+    if emphasis & (Emphasis.SUPERSCRIPT | Emphasis.SUBSCRIPT):
+        is_raised = Emphasis.SUPERSCRIPT in emphasis
+        look.setVerticalAlignment(alignment.AlignSuperScript if is_raised else alignment.AlignSubScript)
+    return look
+
+
 def _with_fragile_apart(parts: Iterable[Part]) -> Iterator[Part]:
     for part in parts:
         yield from part if isinstance(part, str) and any(each in part for each in _FRAGILE) else [part]
@@ -169,6 +235,7 @@ def _chip_format(document: QTextDocument, part: Part) -> QTextImageFormat:
         caption, point = _FRAGILE[part], 0
     else:
         caption = f"{part.number}↵" if part.kind is TagKind.BREAK and "tab" not in part.label else str(part.number)
+        caption = _CAPTIONS.get(added_emphasis(part), caption)
         is_mirrored = document.defaultTextOption().textDirection() is Qt.LayoutDirection.RightToLeft
         point = {TagKind.OPEN: 1, TagKind.CLOSE: -1}.get(part.kind, 0) * (-1 if is_mirrored else 1)
     ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())

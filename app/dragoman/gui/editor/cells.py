@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
+    QInputMethodEvent,
     QKeyEvent,
     QPainter,
     QPaintEvent,
@@ -22,14 +25,17 @@ from dragoman.gui.keymap import Keymap, is_typing
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
 from dragoman.operations.editor.highlights import Highlight, Line
+from dragoman.text.emphasis import Emphasis, added_emphasis
+from dragoman.text.emphasising import Selected
 from dragoman.text.storage import pack_tags, unpack_text
-from dragoman.text.tagged import Part, Tag, Text
+from dragoman.text.tagged import SHOWN_ADDED_TAGS, Part, Tag, TagKind, Text
 from dragoman_models.languages import is_right_to_left
 
 _TAGGED = "application/x-dragoman-text"
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _Move = QTextCursor.MoveOperation
 _MAY_WRAP = "\u200b"
+_STAND_INS = {TagKind.CONTENT: "\ufffc", TagKind.BREAK: "\n"}
 _GREY_OPACITY = 0.75
 
 
@@ -59,8 +65,17 @@ class _GreyText:
         typesetting.draw(painter, self._document, 0, self._top, "muted")
 
 
+class _Correction(NamedTuple):
+    """The last automatic change, which can be taken back until anything else is done."""
+
+    text: Text  # afterwards
+    cursor_before: int
+    cursor_after: int
+
+
 class CellEditor(QTextEdit):
     typed = Signal()
+    letter_typed = Signal()  # by a key or an input method, and not pasted
     loaded = Signal()  # with a text that was not typed
     state_changed = Signal()  # the focus, the input method's letters, or whether it can be edited
     suggested = Signal()  # grey text has come, changed or gone
@@ -75,11 +90,14 @@ class CellEditor(QTextEdit):
         self.setAccessibleName(name)
         self._language, self._keymap, self._is_mirrored = language, keymap, is_right_to_left(language)
         self.allowed: Sequence[Tag] = ()  # a pasted tag that the segment does not have is left out
+        self.addable = Emphasis.NONE  # and likewise added formatting that its place cannot hold
         self.takes_lines = False
         self.grey = Text()  # a suggestion, shown after the text
         self._typeset_grey: _GreyText | None = None
         self._grey_height = 0.0
         self._is_loading = False
+        self._correction: _Correction | None = None
+        self._emphasis = typesetting.EmphasisHighlighter(self.document())
         self._highlights: dict[str, list[QTextEdit.ExtraSelection]] = {}
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -94,6 +112,19 @@ class CellEditor(QTextEdit):
     def selection(self) -> Text:
         cursor = self.textCursor()
         return typesetting.read(self.document(), cursor.selectionStart(), cursor.selectionEnd())
+
+    @property
+    def selected(self) -> Selected:
+        """The whole text, with the selection's two ends counted in characters and tags."""
+        cursor = self.textCursor()
+        heads = (typesetting.read(self.document(), 0, at) for at in (cursor.selectionStart(), cursor.selectionEnd()))
+        return Selected(self.text, *(len(head.plain) + len(head.tags) for head in heads))
+
+    @property
+    def before_cursor(self) -> str:
+        """The text up to the cursor, with a character for each tag that stands for a word or a break."""
+        parts = typesetting.read(self.document(), 0, self.textCursor().position()).parts()
+        return "".join(part if isinstance(part, str) else _STAND_INS.get(part.kind, "") for part in parts)
 
     @property
     def offset(self) -> int:
@@ -131,10 +162,14 @@ class CellEditor(QTextEdit):
         """Replace the text, in a way that counts as no typing and cannot be undone."""
         self._is_loading = True
         self._highlights.clear()
+        self._correction = None
         self.setExtraSelections([])
         self.clear()
         typesetting.set_up(self.document(), self._language, theme.text_font)
-        typesetting.insert(QTextCursor(self.document()), text.parts())
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()  # so that the formatting is worked out once
+        typesetting.insert(cursor, text.parts())
+        cursor.endEditBlock()
         self.document().clearUndoRedoStacks()
         self.moveCursor(_Move.Start)
         self._is_loading, self._grey_height = False, 0
@@ -195,6 +230,40 @@ class CellEditor(QTextEdit):
         cursor.setPosition(typesetting.position_of(text, start + len(new), after_tags=False))
         self.setTextCursor(cursor)
 
+    def rewrite(self, selected: Selected) -> None:
+        """Replace the whole text as one edit, and select in the new one."""
+        if selected.text != self.text:
+            self.selectAll()
+            self.put(selected.text.parts())
+        atoms = "".join(part if isinstance(part, str) else " " for part in selected.text.parts())
+        cursor = self.textCursor()
+        cursor.setPosition(typesetting.size_of(atoms[: selected.start]))
+        cursor.setPosition(typesetting.size_of(atoms[: selected.end]), QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+
+    def correct(self, corrected: str) -> None:
+        """Change what stands before the cursor, unless a tag is in the way. Backspace or undo takes it back."""
+        typed, cursor = self.before_cursor, self.textCursor()
+        differing = (at for at, pair in enumerate(zip_longest(typed, corrected)) if pair[0] != pair[1])
+        kept, before = next(differing, len(typed)), cursor.position()
+        cursor.setPosition(max(before - typesetting.size_of(typed[kept:]), 0), QTextCursor.MoveMode.KeepAnchor)
+        if typesetting.read(self.document(), cursor.position(), before) == Text(typed[kept:]):
+            self.setTextCursor(cursor)
+            self.put([corrected[kept:]])
+            self._correction = _Correction(self.text, before, self.textCursor().position())
+
+    def undo(self) -> None:
+        correction, self._correction = self._fresh_correction(), None
+        super().undo()
+        if correction:
+            self.place_cursor(correction.cursor_before)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        super().inputMethodEvent(event)
+        # A dead key's quotation mark comes this way.
+        if len(event.commitString()) == 1 and not self.is_composing and not self.isReadOnly():
+            self.letter_typed.emit()
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
             action = self._keymap.action_for(event, mirrored=self._is_mirrored)
@@ -238,6 +307,8 @@ class CellEditor(QTextEdit):
             # A stray Enter must not put a line break into the client's file.
             if self.takes_lines or modifiers == Qt.KeyboardModifier.ShiftModifier:
                 self.put(["\n"])
+        elif key == Qt.Key.Key_Backspace and not modifiers and self._fresh_correction():
+            self.undo()
         elif is_letter and self.isReadOnly():
             self.typed_read_only.emit(event.text())
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
@@ -247,6 +318,9 @@ class CellEditor(QTextEdit):
         else:
             before = self.textCursor().position()
             super().keyPressEvent(event)
+            if is_letter:
+                self._correction = None
+                self.letter_typed.emit()
             # Pressed again, these go beyond the line, as Ctrl with them leaves the segment.
             if key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.textCursor().position() == before:
                 is_selecting = modifiers == Qt.KeyboardModifier.ShiftModifier
@@ -282,8 +356,15 @@ class CellEditor(QTextEdit):
 
     def fitted(self, text: Text) -> list[Part]:
         """Return a pasted text with this segment's own tags, and without the tags that it lacks."""
-        own = {str(tag): tag for tag in self.allowed}
+        added = {shown: tag for shown, tag in SHOWN_ADDED_TAGS.items() if added_emphasis(tag) in self.addable}
+        own = added | {str(tag): tag for tag in self.allowed}
         return [part if isinstance(part, str) else own.get(str(part), "") for part in text.parts()]
+
+    def _fresh_correction(self) -> _Correction | None:
+        last, cursor = self._correction, self.textCursor()
+        if not last or cursor.hasSelection() or not self.document().isUndoAvailable():
+            return None
+        return last if (last.cursor_after, last.text) == (cursor.position(), self.text) else None
 
     def _is_at_edge(self, below: bool) -> bool:
         cursor = self.textCursor()

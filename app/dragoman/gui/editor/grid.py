@@ -11,7 +11,7 @@ from dragoman.gui.editor.cells import CellEditor
 from dragoman.gui.editor.model import GridColumn, SegmentsModel
 from dragoman.gui.editor.painting import ICONS_WIDTH, MARGIN_X, MARGIN_Y, STATE_WIDTH, RowPainter
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.views import Index, draw_placeholder, selected_rows
 from dragoman.projects.edits.editing import editable
@@ -43,7 +43,7 @@ class Grid(QTableView):
         self.source = CellEditor(self.viewport(), tr("Source"), job.source_language, keymap)
         self.target = CellEditor(self.viewport(), tr("Target"), job.target_language, keymap)
         self.source.set_editable(False)
-        self._painter = RowPainter(self, segments, self.target)
+        self._painter = RowPainter(self, segments, self.source, self.target)
         self.setModel(segments)
         self.setItemDelegate(self._painter)
         self.setFocusProxy(self.target)
@@ -103,6 +103,10 @@ class Grid(QTableView):
         self.require_editable()
         self.target.put([words])
         self.setFocus()
+
+    def show_spaces(self, are_shown: bool) -> None:
+        self._painter.shows_spaces = are_shown
+        self.viewport().update()
 
     def require_current(self) -> Row:
         """Return the current segment, or fail if none is shown."""
@@ -238,7 +242,7 @@ class Grid(QTableView):
             text = round(max(cell.text_height for cell in (self.source, self.target)))
         else:
             text = self._painter.text_height(row)
-        height = text + 2 * MARGIN_Y + 1 + self._painter.title_height(at)
+        height = text + 2 * MARGIN_Y + 1 + self._painter.head_height(at)
         if height != self.rowHeight(at):
             self.setRowHeight(at, height)
             self.viewport().update()
@@ -246,7 +250,7 @@ class Grid(QTableView):
 
     def _place_cells(self) -> None:
         for cell, column in ((self.source, GridColumn.SOURCE), (self.target, GridColumn.TARGET)):
-            top = MARGIN_Y + self._painter.title_height(self.at)
+            top = MARGIN_Y + self._painter.head_height(self.at)
             # Far out of view they wait just beyond its edge, as they must keep the focus.
             y = min(max(self.rowViewportPosition(self.at), -self.rowHeight(self.at)), self.viewport().height())
             x, width = self.columnViewportPosition(column) + MARGIN_X, self.columnWidth(column) - 2 * MARGIN_X
@@ -267,6 +271,8 @@ class Grid(QTableView):
         self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self.session.is_busy))
         if row:
             self.target.allowed = (*row.target.tags, *row.source.tags)
+            self.target.addable = row.place.formatting
+            self.target.setAccessibleDescription(worded(row.place.description))
             self.target.takes_lines = "\n" in row.source.plain
             for cell, column in ((self.source, GridColumn.SOURCE), (self.target, GridColumn.TARGET)):
                 line = self._painter.line_of(row, column)
@@ -306,6 +312,7 @@ class Grid(QTableView):
 
     def _type_in_target(self, letters: str) -> None:
         self.target.put([letters])
+        self.target.letter_typed.emit()
         self.target.setFocus()
 
     def _end_typing(self) -> None:
@@ -325,7 +332,7 @@ class Grid(QTableView):
         """Scroll to the cursor, in a row that has been scrolled away or is taller than the window."""
         if cell.hasFocus() and self.at >= 0 and not self._is_fitting:
             bar, line = self.verticalScrollBar(), cell.cursorRect()
-            top = self.verticalHeader().sectionPosition(self.at) + self._painter.title_height(self.at) + line.top()
+            top = self.verticalHeader().sectionPosition(self.at) + self._painter.head_height(self.at) + line.top()
             lowest = top + line.height() + 2 * MARGIN_Y - self.viewport().height()
             bar.setValue(min(max(bar.value(), lowest), top))
 
