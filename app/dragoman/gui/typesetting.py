@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QUrl
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
@@ -78,8 +78,8 @@ def typeset(line: Line, font: QFont, width: float) -> QTextDocument:
 class EmphasisHighlighter(QSyntaxHighlighter):
     """Shows the formatting that a document's tags give, as it is edited. That is no part of its text or its undo."""
 
-    def __init__(self, document: QTextDocument) -> None:
-        super().__init__(document.parent())
+    def __init__(self, editor: QObject, document: QTextDocument) -> None:
+        super().__init__(editor)
         self._stretches: tuple[tuple[int, int, Emphasis], ...] | None = None  # of the whole document, until it changes
         # This is connected first, so that it comes before Qt's call for the lines that changed.
         document.contentsChange.connect(self._forget)
