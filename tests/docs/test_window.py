@@ -20,7 +20,7 @@ ACTION_KEYS = {action.key.replace("Return", "Enter") for action in ACTIONS.value
 # The action that the guide means by each key.
 GUIDE_KEYS = {
     "Ctrl+Enter": "confirm", "Ctrl+Shift+Enter": "confirm_here_only", "Ctrl+Shift+R": "mark_reviewed",
-    "Ctrl+Down": "next_segment", "Ctrl+Up": "previous_segment", "Ctrl+U": "next_unconfirmed", "F8": "next_risky",
+    "Ctrl+Down": "next_segment", "Ctrl+Up": "previous_segment", "Alt+U": "next_unconfirmed", "F8": "next_risky",
     "Ctrl+Z": "undo", "Ctrl+Y": "redo", "Ctrl+,": "insert_tag", "Ctrl+Shift+S": "copy_source",
     "Ctrl+0": "apply_machine", "Ctrl+1": "apply_1", "Ctrl+2": "apply_2", "F3": "concordance",
     "Alt+1": "insert_term_1", "Alt+2": "insert_term_2", "Ctrl+Shift+T": "add_term",
@@ -31,6 +31,7 @@ GUIDE_KEYS = {
     "F2": "fix", "Shift+F2": "rewrite", "Alt+Y": "accept_proposal", "Alt+N": "reject_proposal",
     "F7": "correct_spelling", "Ctrl+E": "deliver", "Ctrl+R": "toggle_reading",
     "F1": "show_shortcuts", "Ctrl+Shift+P": "show_palette", "Alt+C": "apply_correction",
+    "Ctrl+B": "bold", "Ctrl+I": "italic", "Ctrl+U": "underline", "Alt+O": "show_outline",
     "Shift+F7": "show_all_findings",
 }  # fmt: skip
 

@@ -56,6 +56,18 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("change_case", tr("Change case"), "Shift+F3"),
             Action("insert_no_break_space", tr("Insert a no-break space"), "Ctrl+Shift+Space"),
             Action("correct_spelling", tr("Correct spelling…"), "F7", "spellcheck"),
+            Action("show_autocorrect", tr("AutoCorrect and quotes…")),
+        ],
+        [
+            Action("bold", tr("Bold"), "Ctrl+B", "format-bold", submenu=tr("Format")),
+            Action("italic", tr("Italic"), "Ctrl+I", "format-italic", submenu=tr("Format")),
+            Action("underline", tr("Underline"), "Ctrl+U", "format-underline", submenu=tr("Format")),
+            Action("superscript", tr("Superscript"), "Ctrl+Shift+Up", "format-superscript", submenu=tr("Format")),
+            Action("subscript", tr("Subscript"), "Ctrl+Shift+Down", "format-subscript", submenu=tr("Format")),
+            Action("insert_left_to_right_mark", tr("Insert a left-to-right mark"), submenu=tr("Direction")),
+            Action("insert_right_to_left_mark", tr("Insert a right-to-left mark"), submenu=tr("Direction")),
+            Action("embed_left_to_right", tr("Run the selection left to right"), submenu=tr("Direction")),
+            Action("embed_right_to_left", tr("Run the selection right to left"), submenu=tr("Direction")),
         ],
         [
             Action("find", tr("Find and filter"), "Ctrl+F", "magnify"),
@@ -103,9 +115,10 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("first_segment", tr("First segment"), "Ctrl+Home"),
             Action("last_segment", tr("Last segment"), "Ctrl+End"),
             Action("go_to", tr("Go to segment…"), "Ctrl+G"),
+            Action("show_outline", tr("Outline of headings, slides and sheets…"), "Alt+O", "file-tree-outline"),
         ],
         [
-            Action("next_unconfirmed", tr("Next unconfirmed segment"), "Ctrl+U"),
+            Action("next_unconfirmed", tr("Next unconfirmed segment"), "Alt+U"),
             Action("next_risky", tr("Next risky segment"), "F8", "flag-outline"),
             Action("previous_risky", tr("Previous risky segment"), "Shift+F8"),
             Action("next_change", tr("Next tracked change"), "Alt+J"),
@@ -210,6 +223,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             Action("larger_text", tr("Larger text"), "Ctrl+="),
             Action("smaller_text", tr("Smaller text"), "Ctrl+-"),
+            Action("toggle_spaces", tr("Show or hide spaces"), "Alt+W", "format-pilcrow"),
             Action("switch_theme", tr("Light or dark"), icon="theme-light-dark"),
         ],
     ],
@@ -242,7 +256,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "copy_source": "Ctrl+Shift+R", "apply_best": "Ctrl+R", "apply_machine": "Ctrl+M", "insert_tag": "Ctrl+T",
         "concordance": "Ctrl+F", "find": "F3", "describe_term": "Ctrl+Shift+G", "replace": "Ctrl+K",
         "check_all": "Ctrl+Shift+V", "deliver": "Ctrl+D", "comment": "Ctrl+Shift+M", "split": "Alt+Shift+T",
-        "merge": "Alt+Shift+S", "mark_error": "Ctrl+Shift+N",
+        "merge": "Alt+Shift+S", "mark_error": "Ctrl+Shift+N", "next_unconfirmed": "Ctrl+U", "underline": "Alt+U",
     },
 }  # fmt: skip
 

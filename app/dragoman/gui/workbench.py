@@ -21,10 +21,12 @@ from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import SegmentsModel
 from dragoman.gui.editor.origin_lookups import OriginLookups
+from dragoman.gui.editor.outline import OutlineCommand
 from dragoman.gui.editor.proofing import Proofing
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.editor.session import Session
 from dragoman.gui.editor.status import StatusLine
+from dragoman.gui.editor.typing_aids import TypingAids
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded, telling_failures
@@ -61,6 +63,7 @@ class Workbench(QMainWindow):
         grid = self.grid = Grid(SegmentsModel(session), keymap)
         self.filter_bar, self.risk_strip = FilterBar(grid.segments, background), RiskStrip(grid)
         self.editor = EditorCommands(grid, self.filter_bar, keymap)
+        self.typing_aids, self.outline = TypingAids(grid, keymap), OutlineCommand(grid, keymap)
         self.status = StatusLine(grid, self.risk_strip, background, keymap)
         self.panels = Panels(self, grid, services, keymap)
         changes = ChangesPanel(grid, self.editor.revising, keymap)

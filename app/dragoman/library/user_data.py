@@ -43,6 +43,7 @@ class UserData(Generic[Value]):
 
 
 WORDS = UserData("words", list[str]())  # for each language: the words that the spelling check accepts
+AUTOCORRECT = UserData("autocorrect", dict[str, str]())  # for each language: what a typed text becomes
 PATTERNS = UserData("patterns", list[dict[str, Any]]())  # the user's own checks
 REVIEWS = UserData("reviews", dict[str, Any]())  # for each scorer and languages: the sampled drafts that were read
 RATES = UserData("rates", dict[str, float]())  # by match band

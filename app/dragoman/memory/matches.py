@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from dragoman.memory.entries import Entry, Side
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond, variable_of
-from dragoman.text.tagged import Part, Tag, Text
+from dragoman.text.emphasis import has_added
+from dragoman.text.tagged import SHOWN_ADDED_TAGS, Part, Tag, Text
 
 _LINE_BREAK = re.compile(r" ?\r?\n ?")
 
@@ -89,7 +90,7 @@ class Match:
 
             source, target, agrees = substitute(self.query, source, target, *self.languages)
         reusable = agrees and comparable(source).split() == wanted
-        if self.query.tags and target.tags and tags_correspond(self.query, source):
+        if target.tags and (self.query.tags or has_added(target)) and tags_correspond(self.query, source):
             target = _retagged(
                 target, _counterparts(source, self.query, is_reworded=comparable(source).split() != wanted)
             )
@@ -115,6 +116,7 @@ def _counterparts(source: Text, query: Text, *, is_reworded: bool) -> dict[str, 
 
 def _retagged(target: Text, counterparts: dict[str, Tag]) -> Text:
     """Give the target the query's tags, and drop those that only the stored target has."""
+    counterparts = SHOWN_ADDED_TAGS | counterparts
     strays = tuple(tag for tag in target.tags if str(tag) not in counterparts)
     parts: list[Part] = []
     for part in target.parts():

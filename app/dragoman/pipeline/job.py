@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dragoman.formats.places import UnitPlace
 from dragoman.formats.units import Origin, Status
 from dragoman.library.policies import Policy as Policy
 from dragoman.quality.findings import Finding
@@ -66,6 +67,7 @@ class Job:
     brief: TranslationBrief = TranslationBrief()
     policy: Policy = Policy.LOCAL
     correct_source: bool = False  # an LLM corrects typos in what the models read
+    leave_out: tuple[str, ...] = ()  # as formats/leaving_out.py reads them
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -167,6 +169,7 @@ def segment_record(
     target: Text | None,
     *,
     key: str,
+    place: UnitPlace,
     origin: Origin,
     reason: str,
     match: int | None,
@@ -177,7 +180,7 @@ def segment_record(
     """Return a file's or a project's segment as JSON shows it. `findings` is None if it has not been checked."""
     record: dict[str, object] = {"id": number, "status": status, "source": str(source), "target": str(target or "")}
     rounded = None if risk is None else round(risk, 3)
-    optional = {"key": key, "origin": origin, "reason": reason, "match": match, "risk": rounded}
+    optional = {"key": key, "place": str(place), "origin": origin, "reason": reason, "match": match, "risk": rounded}
     record |= {name: value for name, value in optional.items() if value not in (None, "")}
     if findings is not None:
         record |= {"flagged": flagged, "findings": [finding.record() for finding in findings]}

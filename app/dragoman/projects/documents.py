@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from dragoman.formats.places import UnitPlace, pack_place
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
@@ -111,10 +112,17 @@ def tally(library: Library, project_id: int, document_id: int | None = None) -> 
 
 def store_units(library: Library, document_id: int, units: Mapping[int, Unit]) -> None:
     """Store these units of a document, which are given by number."""
-    columns = "document_id, number, address, source, source_tags, key, divisible, fixed, notes, max_length"
+    columns = "document_id, number, address, source, source_tags, key, divisible, fixed, notes, max_length, place"
     library.connection.executemany(
-        f"INSERT INTO units ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(document_id, number, *_unit_columns(unit)) for number, unit in units.items()],
+        f"INSERT INTO units ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(document_id, number, *_unit_columns(unit), pack_place(unit.place)) for number, unit in units.items()],
+    )
+
+
+def store_places(library: Library, document_id: int, places: Mapping[int, UnitPlace]) -> None:
+    library.connection.executemany(
+        "UPDATE units SET place = ? WHERE document_id = ? AND number = ?",
+        [(pack_place(place), document_id, number) for number, place in places.items()],
     )
 
 

@@ -142,6 +142,7 @@ def _project(columns: dict[str, Any]) -> Project:
         "preset": Preset(stored["preset"]),
         "policy": Policy(stored["policy"]),
         "models": tuple(stored["models"]),
+        "leave_out": tuple(stored.get("leave_out", ())),
         "brief": TranslationBrief(**stored["brief"] | {"formality": Formality(stored["brief"]["formality"])}),
     }
     return Project(

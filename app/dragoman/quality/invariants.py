@@ -10,6 +10,7 @@ import regex
 from dragoman.quality.comparison import Comparison, reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.variables import check_variables
+from dragoman.text.emphasis import without_added
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.note_marks import is_raised
 from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes
@@ -30,7 +31,7 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
             severity = Severity.WARNING if tag.kind is TagKind.BREAK else Severity.ERROR
             message = Message("tags.missing.labelled" if tag.label else "tags.missing", tag=str(tag), label=tag.label)
             yield Finding.of(message, severity, source_span=(tag.offset, tag.offset), about=str(tag))
-    for tag in {str(tag): tag for tag in target.tags if tag.kind is not TagKind.CLOSE}.values():
+    for tag in {str(tag): tag for tag in without_added(target).tags if tag.kind is not TagKind.CLOSE}.values():
         if not wanted[str(tag)]:
             yield _at_tag(Message("tags.surplus", tag=str(tag)), Severity.ERROR, tag)
         elif found[str(tag)] > wanted[str(tag)]:
@@ -39,7 +40,7 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
     if not is_well_nested(target) and is_well_nested(source):
         yield Finding.of(Message("tags.nesting"), Severity.ERROR)
     empty = {tag.number for tag in _around_nothing(source)}
-    for tag in _around_nothing(target):
+    for tag in _around_nothing(without_added(target)):
         # The raised ending of 21st has no counterpart in most languages.
         if tag.number not in empty and found[str(tag)] == 1 and not is_raised(tag):
             yield _at_tag(Message("tags.hollow", tag=str(tag)), Severity.WARNING, tag)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman.text.tagged import ADDED_TAGS, Part, Tag, TagKind, Text
 
 
 def is_well_nested(text: Text) -> bool:
@@ -20,10 +20,13 @@ def well_nested(target: Text, allowed: Iterable[Tag], divisible: Collection[int]
     """Return the target with only allowed tags, well nested, and none twice but divisible pairs and breaks.
 
     Where two pairs overlap, the inner one ends with the outer and, if it is divisible, starts again after it.
+    Formatting that the translator added is always allowed, and divisible.
     """
     if not target.tags:
         return target
     known = {(tag.number, tag.is_paired): tag for tag in allowed if tag.kind is not TagKind.CLOSE}
+    if added := {(tag.number, True): ADDED_TAGS[tag.label].numbered(tag.number) for tag in target.tags if tag.is_added}:
+        known, divisible = added | known, {*divisible, *(number for number, _ in added.keys() - known.keys())}
     closings_left = Counter(tag.number for tag in target.tags if tag.kind is TagKind.CLOSE)
     parts: list[Part] = []
     open_pairs: list[Tag] = []

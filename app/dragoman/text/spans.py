@@ -85,9 +85,9 @@ class Spans:
             parts += gap
             parts += [tag for tag in loose if tag.kind is TagKind.CLOSE]
             parts += [
-                part if isinstance(part, str) else part.numbered(numbers[part.number])
+                part if isinstance(part, str) or part.is_added else part.numbered(numbers[part.number])
                 for part in targets[span].parts()
-                if isinstance(part, str) or part.number in numbers
+                if isinstance(part, str) or part.is_added or part.number in numbers
             ]
             parts += [tag for tag in loose if tag.kind is TagKind.OPEN]
             position, previous = span.end, span

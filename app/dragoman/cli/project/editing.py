@@ -12,6 +12,7 @@ from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, docu
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
+from dragoman.operations.places import store_missing_places
 from dragoman.operations.segments import edit_segment, follow_confirmations, segment_of
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
@@ -47,6 +48,7 @@ def segments(
 ) -> None:
     """List segments. Tags are shown as <1>, </1> and <2/>."""
     with opened(name, writing=False) as (library, project):
+        store_missing_places(library, project)
         search = Search(find, match_case, whole_words, is_pattern)
         wanted = Filter(
             document_id(library, project, document),

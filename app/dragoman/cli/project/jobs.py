@@ -11,6 +11,7 @@ from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.project.options import Name, project_job
 from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import counted, make_sure, notify, one_line
+from dragoman.formats.leaving_out import checked_omissions
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name, lasting_model_name
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
@@ -40,6 +41,12 @@ def new(
     glossary: options.GlossaryOption = None,
     share: Share = False,
     rules: options.RulesOption = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT", help="notes, comments, alt-text, hidden-slides, style:NAME or column:B. Repeatable."
+        ),
+    ] = None,
     policy: Annotated[Policy, options.POLICY] = Policy.LOCAL,
 ) -> None:
     """Start a project. Languages that are not given are taken from the first file."""
@@ -49,7 +56,7 @@ def new(
         source, target = projects.languages_for(context, files or (), source, target)
     wanted = projects.NewProject(
         name,
-        Job(source, target, policy=policy),
+        Job(source, target, policy=policy, leave_out=checked_omissions(leave_out or ())),
         files or (),
         client,
         memories=[file_or_name(each) for each in tm or ()],

@@ -14,6 +14,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import POLICIES, client_box, language_boxes
 from dragoman.gui.dialogs.drafting import ModelOffer
+from dragoman.gui.dialogs.leaving_out import LeaveOutField
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, check_box, field, form, label, row
 from dragoman.library import preferences
@@ -61,7 +62,11 @@ class NewProjectDialog(Dialog):
         self.pretranslate, self.offer = check_box(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
         languages = tr("Languages"), row(self.source, label("→", "muted"), self.target, stretch=[1, 0, 1])
         resources = self.with_clients, (tr("Confirm into"), self.memory), self.glossary
-        self._fields = form(languages, self.name, self.client, *resources, self.policy, self.pretranslate)
+        self.leave_out = LeaveOutField(background, documents)
+        self._fields = form(
+            languages, self.name, self.client, *resources, self.leave_out, self.policy, self.pretranslate
+        )
+        self._fields.setRowVisible(self.leave_out, self.leave_out.is_of_use)
         self.begin = self.primary(tr("Start translating"), self._start, closes=False)
         self._documents, self._glossaries = documents, list[Path]()
         self.as_glossaries = check_box("", checked=True)
@@ -147,7 +152,7 @@ class NewProjectDialog(Dialog):
         self.offer.consider(self._background, job)
 
     def _start(self) -> None:
-        job = Job(self.source.tag, self.target.tag, policy=self.policy.value)
+        job = Job(self.source.tag, self.target.tag, policy=self.policy.value, leave_out=self.leave_out.value)
         if job.source_language == job.target_language:
             raise InputError(tr("The two languages are the same"))
         new = NewProject(

@@ -86,6 +86,7 @@ CREATE TABLE units (
     fixed INTEGER NOT NULL,
     notes TEXT NOT NULL,  -- JSON list
     max_length INTEGER,
+    place TEXT,  -- as formats/places.py packs it; none until it is found for a document of an earlier release
     PRIMARY KEY (document_id, number)
 ) WITHOUT ROWID;
 

@@ -66,6 +66,7 @@ class FileSegment:
             self.source,
             self.target,
             key=unit.key,
+            place=unit.place,
             origin=self.origin,
             reason=draft.reason,
             match=unit.match if draft.match is None else draft.match,

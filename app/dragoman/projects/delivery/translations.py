@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dragoman.formats.export import UNWRITTEN, translated_file
 from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
-from dragoman.formats.reading import Original, read_stored
+from dragoman.formats.reading import Original, leaving_out, read_stored
 from dragoman.formats.segments import joined
 from dragoman.formats.tracking import FinishedFile, finished_file, with_decisions
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
@@ -109,7 +109,8 @@ def _untracked(file: FinishedFile) -> Iterator[Message]:
 
 
 def original_of(library: Library, project: Project, document: ProjectDocument) -> Original:
-    return read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
+    original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
+    return leaving_out(original, project.job.leave_out)
 
 
 def translation_of(segment: Row, comments: Sequence[Remark]) -> Translation:

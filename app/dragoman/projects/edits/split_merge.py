@@ -112,7 +112,7 @@ def _joined(unit: Unit, merged: Span, first: Row, second: Row) -> Text:
 
 def _with_tags_as_before(library: Library, first: Row, source: Text, target: Text) -> Text:
     """Return the target with the tags that a split took from it, if its wording is still the same."""
-    wanted = {(tag.kind, tag.number) for tag in source.tags}
+    wanted = {(tag.kind, tag.number) for tag in (*source.tags, *(it for it in target.tags if it.is_added))}
     earlier = (each.target for each in history_of(library, first.id) if each.target.plain == target.plain)
     return next((text for text in (target, *earlier) if {(it.kind, it.number) for it in text.tags} == wanted), target)
 
@@ -121,6 +121,7 @@ def _renumbered(target: Text, unit: Unit, old: Span, new: Span) -> Text:
     """Give a target's tags the numbers that they have in the new span, and drop those that it lacks."""
     now = _numbers(unit, new)
     numbers = {shown: now[own] for own, shown in _numbers(unit, old).items() if own in now}
+    numbers |= {tag.number: tag.number for tag in target.tags if tag.is_added}
     return Text(
         target.plain, tuple(tag._replace(number=numbers[tag.number]) for tag in target.tags if tag.number in numbers)
     )

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from dragoman.formats.export import translated_bytes
-from dragoman.formats.reading import Original, naming, read_file, read_stored
+from dragoman.formats.reading import Original, leaving_out, naming, read_file, read_stored
 from dragoman.formats.table import WORD_PAIR
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
@@ -82,6 +82,7 @@ def add_original(
     """Add a file that has been read already. See `add_file`."""
     name = storable(name or original.name)
     _check_name(library, project, name)
+    original = leaving_out(original, project.job.leave_out, notify)
     file = _examine(project, original, name, progress, notify)
     segmenter = Segmenter(library, project)
     segments = segments_of(original, project.job.source_language, segmenter.rules)
@@ -134,6 +135,7 @@ def update_original(
         raise DragomanError("revising.pair-not-updated", document=document.name)
     name = name or document.name
     _check_name(library, project, name, document)
+    original = leaving_out(original, project.job.leave_out, notify)
     if not force:
         _refuse_review_file(library, document, original)
     file = _examine(project, original, name, progress, notify)
@@ -183,6 +185,7 @@ def read_again(
         original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
     except DragomanError as error:
         raise DragomanError("projects.original-unreadable", error=error) from error
+    original = leaving_out(original, project.job.leave_out)
     if reads_as_stored(library, project, document, original):
         return document, original
     file = _examine(project, original, document.name, progress, no_notice)

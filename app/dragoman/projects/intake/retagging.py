@@ -40,7 +40,7 @@ def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
             is_sure = False
     parts: list[Part] = []
     for part in target.parts():
-        if isinstance(part, str):
+        if isinstance(part, str) or part.is_added:
             parts.append(part)
         elif counterpart := counterparts.get(part.number):
             parts.append(counterpart.as_kind(part.kind) if part.is_paired else counterpart)
