@@ -105,6 +105,8 @@ CHECKS = (
           scope=CheckScope.JOB, warnings_flag=True),
     Check("file", "It does not fit its place in the file, or would break the file.", scope=CheckScope.JOB,
           undismissable=("file.unwritten",), is_fixable=False),
+    Check("fit", "It outgrows its shape, cell or slide, and the source did not.", scope=CheckScope.JOB,
+          warnings_flag=True, is_fixable=False),
     Check("meaning", "Something is left out, added, negated, exchanged or put for its opposite.",
           scope=CheckScope.MODEL, warnings_flag=True),
     Check("risk", "The scorer doubts the translation.", scope=CheckScope.MODEL, warnings_flag=True),

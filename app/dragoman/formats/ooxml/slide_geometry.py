@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dragoman.formats.elements import relationship_id
+from dragoman.formats.measures import decimal
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.text_frames import (
     Autofit,
@@ -86,39 +87,26 @@ class SlideGeometry:
 
     def box(self, part: str, shape: Element) -> Box | None:
         """Return where a shape lies on the slide, or None if nothing says."""
-        own = (each.find(path) for each in self.lineage(part, shape) for path in ("{*}spPr/{*}xfrm", "{*}xfrm"))
-        if (box := next(filter(None, map(_box, own)), None)) is None:
-            return None
-        for group in shape.iterancestors("{*}grpSp"):
-            box = _out_of_group(box, group.find("{*}grpSpPr/{*}xfrm"))
-        return box
+        return drawn_box(shape, self.lineage(part, shape))
 
     def text_box(self, part: str, shape: Element) -> Box | None:
         """Return the part of a shape that its outline leaves for text, as within an ellipse. Insets come on top."""
         box = self.box(part, shape)
-        outline = _first(each.find("{*}spPr/{*}prstGeom") for each in self.lineage(part, shape))
-        return box.within(_outline_insets(outline, box)) if box and outline is not None else box
+        return box and within_outline(box, self.lineage(part, shape))
 
     def text_area(self, part: str, shape: Element) -> TextArea:
         """Return how a shape or a table's cell holds its text."""
         if local(shape.tag) == "tc":
             cell = shape.findall("{*}tcPr")
-            insets = Insets(*(_number(_stated(cell, f"mar{side}"), usual * EMU) / EMU for side, usual in _SIDES))
+            insets = Insets(*(decimal(_stated(cell, f"mar{side}"), usual * EMU) / EMU for side, usual in _SIDES))
             anchor, is_vertical = _stated(cell, "anchor"), _stated(cell, "vert") not in ("", "horz")
             return TextArea(insets, _ANCHORS.get(anchor, "top"), autofit=Autofit.GROW, is_vertical=is_vertical)
         bodies = [body for each in self.lineage(part, shape) for body in each.iterfind("{*}txBody/{*}bodyPr")]
-        fit = _child(bodies, *_AUTOFITS)
-        return TextArea(
-            Insets(*(_number(_stated(bodies, f"{side.lower()}Ins"), usual * EMU) / EMU for side, usual in _SIDES)),
-            _ANCHORS.get(_stated(bodies, "anchor"), "top"),
-            _stated(bodies, "wrap") != "none",
-            Autofit.NONE if fit is None else _AUTOFITS[local(fit.tag)],
-            1 if fit is None else _share(fit.get("fontScale"), 1) or 1,
-            0 if fit is None else _share(fit.get("lnSpcReduction"), 0),
-            max(int(_number(_stated(bodies, "numCol"), 1)), 1),
-            _number(_stated(bodies, "spcCol"), 0) / EMU,
-            _stated(bodies, "vert") not in ("", "horz"),
-        )
+        return text_area_of(bodies)
+
+    def row_heights(self, frame: Element) -> list[float]:
+        """Return the heights that the rows of a frame's table state."""
+        return [_points(row, "h") for row in frame.iterfind("{*}graphic/{*}graphicData/{*}tbl/{*}tr")]
 
     def table_cells(self, part: str, frame: Element) -> Iterator[TableCell]:
         """Yield the cells of a frame's table, if it has one, without those that a merged cell covers."""
@@ -127,12 +115,12 @@ class SlideGeometry:
             return
         rows = table.findall("{*}tr")
         xs = [*accumulate((_points(each, "w") for each in table.iterfind("{*}tblGrid/*")), initial=box.left)]
-        ys = [*accumulate((_points(row, "h") for row in rows), initial=box.top)]
+        ys = [*accumulate(self.row_heights(frame), initial=box.top)]
         for y, row in enumerate(rows):
             for x, cell in enumerate(row.findall("{*}tc")[: len(xs) - 1]):
                 if not (_is_on(cell.get("hMerge")) or _is_on(cell.get("vMerge"))):
-                    right = min(x + max(int(_number(cell.get("gridSpan"), 1)), 1), len(xs) - 1)
-                    bottom = min(y + max(int(_number(cell.get("rowSpan"), 1)), 1), len(rows))
+                    right = min(x + max(int(decimal(cell.get("gridSpan"), 1)), 1), len(xs) - 1)
+                    bottom = min(y + max(int(decimal(cell.get("rowSpan"), 1)), 1), len(rows))
                     yield TableCell(cell, Box(xs[x], ys[y], xs[right] - xs[x], ys[bottom] - ys[y]), y, bottom - y)
 
     def paragraphs(self, part: str, shape: Element) -> list[tuple[Element, SetParagraph]]:
@@ -223,16 +211,47 @@ class SlideGeometry:
             family = _stated(self._theme(part, path), "typeface")
         return RunFont(
             family,
-            min(max(_number(_stated(chain, "sz"), 1800) / 100, 1), 4000),
+            min(max(decimal(_stated(chain, "sz"), 1800) / 100, 1), 4000),
             _is_on(_stated(chain, "b")),
             _is_on(_stated(chain, "i")),
             _stated(chain, "u") not in ("", "none"),
             _stated(chain, "strike") not in ("", "noStrike"),
             _stated(chain, "cap") == "all",
-            _number(_stated(chain, "spc"), 0) / 100,
+            decimal(_stated(chain, "spc"), 0) / 100,
             _share(_stated(chain, "baseline"), 0),
             colour,
         )
+
+
+def drawn_box(shape: Element, lineage: Sequence[Element]) -> Box | None:
+    """Return where a shape lies, by the nearest in its lineage that says so. Word's shapes are written alike."""
+    own = (each.find(path) for each in lineage for path in ("{*}spPr/{*}xfrm", "{*}xfrm"))
+    if (box := next(filter(None, map(_box, own)), None)) is None:
+        return None
+    for group in shape.iterancestors("{*}grpSp", "{*}wgp"):
+        box = _out_of_group(box, group.find("{*}grpSpPr/{*}xfrm"))
+    return box
+
+
+def within_outline(box: Box, lineage: Sequence[Element]) -> Box:
+    outline = _first(each.find("{*}spPr/{*}prstGeom") for each in lineage)
+    return box if outline is None else box.within(_outline_insets(outline, box))
+
+
+def text_area_of(bodies: Sequence[Element]) -> TextArea:
+    """Return what a shape's bodyPr elements say together, the nearest first."""
+    fit = _child(bodies, *_AUTOFITS)
+    return TextArea(
+        Insets(*(decimal(_stated(bodies, f"{side.lower()}Ins"), usual * EMU) / EMU for side, usual in _SIDES)),
+        _ANCHORS.get(_stated(bodies, "anchor"), "top"),
+        _stated(bodies, "wrap") != "none",
+        Autofit.NONE if fit is None else _AUTOFITS[local(fit.tag)],
+        1 if fit is None else _share(fit.get("fontScale"), 1) or 1,
+        0 if fit is None else _share(fit.get("lnSpcReduction"), 0),
+        max(int(decimal(_stated(bodies, "numCol"), 1)), 1),
+        decimal(_stated(bodies, "spcCol"), 0) / EMU,
+        _stated(bodies, "vert") not in ("", "horz"),
+    )
 
 
 def placeholder_of(shape: Element) -> Element | None:
@@ -265,7 +284,7 @@ def _shown(group: Element) -> Iterator[Element]:
 def _box(transform: Element | None, corner: str = "off", size: str = "ext") -> Box | None:
     if transform is None or (extent := transform.find("{*}" + size)) is None:
         return None
-    at, rotation = transform.find("{*}" + corner), _number(transform.get("rot"), 0) / 60000 % 360
+    at, rotation = transform.find("{*}" + corner), decimal(transform.get("rot"), 0) / 60000 % 360
     return Box(_points(at, "x"), _points(at, "y"), _points(extent, "cx"), _points(extent, "cy"), rotation)
 
 
@@ -315,7 +334,7 @@ def _outline_insets(outline: Element, box: Box) -> Insets:
 
 
 def _level(paragraph: Element) -> int:
-    return min(max(int(_number(_stated(paragraph.findall("{*}pPr"), "lvl"), 0)), 0), 8)
+    return min(max(int(decimal(_stated(paragraph.findall("{*}pPr"), "lvl"), 0)), 0), 8)
 
 
 def _bullet(levels: Sequence[Element]) -> Element | None:
@@ -328,20 +347,20 @@ def _layout(levels: Sequence[Element], level: int, number: int | None) -> Paragr
     if bullet is not None and number is not None:
         sign = {"buChar": bullet.get("char", ""), "buBlip": "•"}.get(local(bullet.tag), "")
         if local(bullet.tag) == "buAutoNum":
-            sign = _numbered(bullet.get("type", ""), int(_number(bullet.get("startAt"), 1)) + number - 1)
+            sign = _numbered(bullet.get("type", ""), int(decimal(bullet.get("startAt"), 1)) + number - 1)
     bullet_font = _child(levels, "buFont", "buFontTx")
     return ParagraphLayout(
         _ALIGNMENTS.get(_stated(levels, "algn") or "l", "justify"),
         level,
-        _number(_stated(levels, "marL"), 0) / EMU,
-        _number(_stated(levels, "marR"), 0) / EMU,
-        _number(_stated(levels, "indent"), 0) / EMU,
+        decimal(_stated(levels, "marL"), 0) / EMU,
+        decimal(_stated(levels, "marR"), 0) / EMU,
+        decimal(_stated(levels, "indent"), 0) / EMU,
         _spacing(_child(levels, "lnSpc")) or Spacing(lines=1),
         _spacing(_child(levels, "spcBef")) or Spacing(),
         _spacing(_child(levels, "spcAft")) or Spacing(),
         sign,
         "" if bullet_font is None else bullet_font.get("typeface", ""),
-        _number(_stated(levels, "defTabSz"), 0) / EMU or 72,
+        decimal(_stated(levels, "defTabSz"), 0) / EMU or 72,
         _is_on(_stated(levels, "rtl")),
     )
 
@@ -364,7 +383,7 @@ def _spacing(holder: Element | None) -> Spacing | None:
     if holder is None or not len(holder):
         return None
     value = holder[0].get("val")
-    return Spacing(lines=_share(value, 0)) if local(holder[0].tag) == "spcPct" else Spacing(0, _number(value, 0) / 100)
+    return Spacing(lines=_share(value, 0)) if local(holder[0].tag) == "spcPct" else Spacing(0, decimal(value, 0) / 100)
 
 
 def _first(elements: Iterable[Element | None]) -> Element | None:
@@ -384,23 +403,15 @@ def _stated(chain: Iterable[Element], name: str) -> str:
     return ""
 
 
-def _number(text: str | None, default: float) -> float:
-    try:
-        number = float(text) if text else default
-    except ValueError:
-        return default
-    return number if abs(number) < 1e12 else default
-
-
 def _points(element: Element | None, name: str, default: float = 0) -> float:
-    return default if element is None else _number(element.get(name), default * EMU) / EMU
+    return default if element is None else decimal(element.get(name), default * EMU) / EMU
 
 
 def _share(text: str | None, default: float) -> float:
     """Read a percentage. The Strict flavour writes it with its sign, and the usual one in thousandths."""
     if text and text.endswith("%"):
-        return _number(text[:-1], default * 100) / 100
-    return _number(text, default * 100000) / 100000
+        return decimal(text[:-1], default * 100) / 100
+    return decimal(text, default * 100000) / 100000
 
 
 def _is_on(value: str | None) -> bool:

@@ -15,6 +15,7 @@ from dragoman.projects.checks.checking import (
     record_job_findings,
 )
 from dragoman.projects.checks.comparing import check_consistency, check_usage, compared_segments, usage_checker
+from dragoman.projects.checks.fitting import check_fit
 from dragoman.projects.delivery.translations import Rendered, heading_links, original_of, render, written_into
 from dragoman.projects.documents import ProjectDocument, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
@@ -102,6 +103,9 @@ def check_documents(
     check_consistency(library, project, segments)
     faults = {segment_id: found for file in files.values() for segment_id, found in file.findings.items()}
     record_job_findings(library, project.id, ids, "file", faults)
+    for document in list_documents(library, project.id):
+        if document.name in files:
+            check_fit(library, project, document, files[document.name].data, notify)
     return _listed(library, project, ids, unwritable), files
 
 
@@ -113,8 +117,9 @@ def check_small_files(library: Library, project: Project, document_ids: Collecti
             with suppress(DragomanError):
                 original = original_of(library, project, document)
                 if reads_as_stored(library, project, document, original):
-                    found = written_into(library, project, document, original).findings
-                    record_job_findings(library, project.id, [document.id], "file", found)
+                    file = written_into(library, project, document, original)
+                    record_job_findings(library, project.id, [document.id], "file", file.findings)
+                    check_fit(library, project, document, file.data)
 
 
 def _rendered(

@@ -1,0 +1,1 @@
+"""Finding text that outgrows its shape, cell or slide."""
