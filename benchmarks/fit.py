@@ -6,7 +6,7 @@ taken off first, as they would have another colour. A shape overflows if, unlike
 outline or the page by 2 points, or run into other text or a picture; if LibreOffice shrinks its type; or if a word is
 broken. Every other deck was used for tuning, and the rest are held out. Renderings are cached by the machine's fonts.
 
-The arguments `tuning` or `held-out` and `pptx` or `odp` narrow it. `details` lists disagreements on the tuning decks.
+The arguments `tuning` or `held-out` and `pptx` or `odp` narrow it. `details` lists the disagreements.
 """
 
 import ctypes
@@ -241,7 +241,7 @@ def measure(chosen) -> Iterator[Figure]:
     ratios = (*RATIOS, JAPANESE) if has_japanese else RATIOS
     for half, name in enumerate(("tuning", "held-out")):
         decks = {path.stem: painted(path.read_bytes()) for path in paths[half::2]}
-        details = "details" in chosen and not half
+        details = "details" in chosen
         if name in chosen or not chosen & {"tuning", "held-out"}:
             if "odp" not in chosen:
                 yield from figures(f"PPTX, {name}", "PPTX", decks, ratios, metrics, details)

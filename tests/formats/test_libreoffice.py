@@ -8,6 +8,7 @@ import docx
 import psutil
 import pypdfium2
 import pytest
+from docx.oxml import OxmlElement
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.libreoffice import as_pdfs, without_links
@@ -41,6 +42,9 @@ def linking_files(address):
     (blip,) = document.add_picture(io.BytesIO(picture))._inline.iter("{*}blip")
     blip.attrib.clear()
     blip.set(f"{{{RELATIONSHIPS}}}link", link)
+    for piece in (" INC", f'LUDEPICTURE "{address}/field.png" \\d'):
+        document.paragraphs[0].add_run()._r.append(instruction := OxmlElement("w:instrText"))
+        instruction.text = piece
     document.save(word := io.BytesIO())
     leaflet = Archive((SAMPLES / "leaflet.odt").read_bytes())
     linked = f"""<text:p><draw:frame svg:width="2cm" svg:height="2cm"><draw:image xlink:href="{address}/odf.png"/>

@@ -30,8 +30,9 @@ _SETTINGS = {
     "Jobs/Jobs/org.openoffice.Office.Jobs:Job['UpdateCheck']/Arguments": {"AutoCheckEnabled": "false"},
 }  # fmt: skip
 _XML_PARTS = (".xml", ".rels", ".vml", ".svg")
-_MAY_LINK = re.compile(rb"href|src|TargetMode|INCLUDE|DDE|LINK|IMPORT|dde-|data-source|connection|\x00", re.IGNORECASE)
-_LINKING_FIELD = re.compile(r"\b(?:INCLUDE\w*|DDE\w*|LINK|IMPORT|DATABASE)\b", re.IGNORECASE)
+# A zero byte means UTF-16, in which the words would not be found.
+_MAY_LINK = re.compile(rb"href|src|TargetMode|instr|dde-|data-source|connection|\x00")
+_LINKING_FIELD = re.compile(r"INCLUDE|DDE|IMPORT|DATABASE|(?<!HYPER)LINK\s", re.IGNORECASE)
 _SOURCES_OF_DATA = ("dde-source", "dde-link", "dde-connection-decl", "connection-resource", "data-source")
 
 
@@ -107,21 +108,26 @@ def without_links(data: bytes, depth: int = 0) -> bytes:
 
 def _unlink(element: Element, archive: Archive, part: str) -> bool:
     """Take from an element whatever would be loaded from outside, and tell whether there was any."""
-    name, before = local(element.tag), (element.items(), element.text)
+    name, before = local(element.tag), element.items()
     if name == "Relationship":
         if element.get("TargetMode", "").lower() == "external" and not element.get("Type", "").endswith("/hyperlink"):
             element.set("Target", "")
-    elif name == "instrText":
-        element.text = element.text and _LINKING_FIELD.sub(" ", element.text)
+    elif name == "p":
+        # Word splits a field's instruction into runs at any letter.
+        pieces = list(element.iter("{*}instrText"))
+        if _LINKING_FIELD.search("".join(piece.text or "" for piece in pieces)):
+            for piece in pieces:
+                piece.text = ""
+            return True
     elif name in _SOURCES_OF_DATA:
         element.attrib.clear()
     elif name != "a":
         for key, value in element.items():
-            if local(key) == "instr":
-                element.set(key, _LINKING_FIELD.sub("", str(value)))
+            if local(key) == "instr" and _LINKING_FIELD.search(str(value)):
+                element.set(key, "")
             elif local(key) in ("href", "src") and not _is_within(str(value), archive, part):
                 del element.attrib[key]
-    return before != (element.items(), element.text)
+    return before != element.items()
 
 
 def _is_within(address: str, archive: Archive, part: str) -> bool:

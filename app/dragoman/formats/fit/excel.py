@@ -83,7 +83,7 @@ class _Sheet:
         self._book, self.rows, number = book, dict[int, Element](), 0
         for row in root.iterfind("{*}sheetData/{*}row"):
             self.rows[number := max(whole_number(row.get("r"), 0), number + 1)] = row
-        usual = dict(next((each.items() for each in root.iterfind("{*}sheetFormatPr")), []))
+        usual = {str(name): str(value) for each in root.iterfind("{*}sheetFormatPr") for name, value in each.items()}
         self._height = decimal(usual.get("defaultRowHeight"), 15)
         self._is_fixed = usual.get("customHeight") in _ON
         width = decimal(usual.get("defaultColWidth"), decimal(usual.get("baseColWidth"), 8) + 8 / 7)

@@ -22,7 +22,8 @@ _BREAK = regex.compile(
 _ROUNDING = 0.05  # points
 # The room that a line leaves above its tall letters, and below its baseline, as shares of its height.
 _ABOVE, _BELOW = 0.22, 0.16
-_DESCENDING = regex.compile(r"[gjpqyçąęșțý()]|[^\p{Latin}\P{L}]")
+_DESCENDING = regex.compile(r"[gjpqyçąęșțý()]|[^\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\P{L}]")
+_SQUARE = regex.compile(r"\p{ea=W}")
 
 
 class _Word(NamedTuple):
@@ -110,7 +111,7 @@ def _set_paragraph(paragraph: SetParagraph, frame: TextFrame, width: float, font
         found.height += max(tallest * (spacing.lines - area.spacing_cut), spacing.points)
         if reach > start:
             found.top = min(found.top, found.height - tallest * (1 - _ABOVE))
-            found.bottom = found.height - (0 if _DESCENDING.search("".join(on_line)) else tallest * _BELOW)
+            found.bottom = found.height - tallest * _room_below("".join(on_line))
             shift = (end - reach) * {"centre": 0.5, "right": 1}.get(layout.alignment, 0)
             found.left, found.right = min(found.left, start + shift), max(found.right, reach + shift)
         start, at, reach, tallest = margin, margin, margin, 0
@@ -159,6 +160,11 @@ def _words(runs: list[TextRun], line_height: float, fonts: FontMetrics) -> Itera
             height, start = max(height, heights[index]), stop
         if word:
             yield _Word(word, width, width + spaces, height)
+
+
+def _room_below(line: str) -> float:
+    """Return the share of a line's height that its letters leave free. Square characters reach half way down."""
+    return 0 if _DESCENDING.search(line) else _BELOW / 2 if _SQUARE.search(line) else _BELOW
 
 
 def _scaled(font: RunFont, scale: float) -> RunFont:

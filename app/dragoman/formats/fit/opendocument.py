@@ -8,7 +8,7 @@ from functools import cache
 from itertools import accumulate
 
 from dragoman.formats.elements import attribute, whole_number
-from dragoman.formats.fit.pages import FramedPage, PagePair, TextBlock, TextFrame
+from dragoman.formats.fit.pages import FramedPage, PagePair, TextBlock, TextFrame, middle_of
 from dragoman.formats.measures import decimal, length
 from dragoman.formats.publishing.odf.names import DRAW, FO, OFFICE, PRESENTATION, STYLE, SVG, TABLE, TEXT
 from dragoman.formats.spreadsheets.areas import LAST_COLUMN
@@ -86,7 +86,9 @@ class _Reader:
                 continue
             if (table := shape.find(f"{TABLE}table")) is not None:
                 blocks += self._table(table, box)
-            elif shape.find(f"{DRAW}image") is not None or shape.find(f"{DRAW}object") is not None:
+            elif shape.find(f"{DRAW}object") is not None:
+                pictures.append(middle_of(box))
+            elif shape.find(f"{DRAW}image") is not None:
                 pictures.append(box)
             elif (holder := next(shape.iterchildren(f"{DRAW}text-box"), shape)).find(f"{TEXT}*") is not None:
                 settings = self._shape_settings(shape)
@@ -138,7 +140,7 @@ class _Reader:
         return Box(0, 0, width, 1e6), TextArea(insets, wraps=False)
 
     def _settings(self, family: str, name: str | None, with_defaults: bool = True) -> _Settings:
-        lineage = []
+        lineage: list[Element] = []
         # A damaged file's styles may inherit in a circle.
         while name and (style := self._styles.get((family, name))) is not None and len(lineage) < 20:
             lineage.append(style)

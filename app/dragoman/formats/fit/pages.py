@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dragoman.formats.text_frames import Box, SetParagraph, TextArea
+from dragoman.formats.text_frames import Box, Insets, SetParagraph, TextArea
 from dragoman.text.markup import Element
 
 
@@ -34,7 +34,12 @@ class FramedPage(NamedTuple):
 
     blocks: Sequence[TextBlock]
     box: Box | None = None
-    pictures: Sequence[Box] = ()  # and charts
+    pictures: Sequence[Box] = ()  # and the middles of charts
+
+
+def middle_of(chart: Box) -> Box:
+    """Return the part of a chart or a diagram that is surely drawn in. Its margins are mostly empty."""
+    return chart.within(Insets(*[chart.width / 4, chart.height / 4] * 2))
 
 
 class PagePair(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.formats.fit.pages import FramedPage, PagePair, TextBlock, TextFrame
+from dragoman.formats.fit.pages import FramedPage, PagePair, TextBlock, TextFrame, middle_of
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.ooxml.slide_geometry import SlideGeometry, placeholder_of
 from dragoman.formats.text_frames import Box
@@ -33,7 +33,7 @@ def _page(geometry: SlideGeometry, part: str, *, is_slide: bool) -> FramedPage:
             width = max(cell.box.right for cell in cells) - box.left
             blocks.append(TextBlock(frames, box._replace(width=width), geometry.row_heights(shape)))
         elif local(shape.tag) in ("pic", "graphicFrame"):
-            pictures.append(box)
+            pictures.append(box if local(shape.tag) == "pic" else middle_of(box))
         # WordArt is stretched to its shape.
         elif shape.find("{*}txBody") is not None and not _is_warped(shape):
             blocks.append(TextBlock([_frame(geometry, part, shape, box)]))

@@ -276,7 +276,7 @@ def _shown(group: Element) -> Iterator[Element]:
     for each in group:
         name = local(each.tag)
         if name == "AlternateContent":
-            yield from (shape for choice in each[:1] for shape in _shown(choice))
+            yield from (shape for choice in list(each)[:1] for shape in _shown(choice))
         elif name in ("grpSp", *_SHAPES) and not _is_on(_stated(each.findall("*/{*}cNvPr"), "hidden")):
             yield from _shown(each) if name == "grpSp" else (each,)
 
