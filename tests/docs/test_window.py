@@ -29,6 +29,7 @@ GUIDE_KEYS = {
     "Ctrl+T": "split", "Ctrl+J": "merge", "Ctrl+L": "toggle_lock", "Ctrl+M": "comment", "Ctrl+Shift+M": "mark_error",
     "F5": "pretranslate", "Ctrl+.": "stop_jobs", "Ctrl+F7": "check_all", "Ctrl+D": "dismiss_finding",
     "F2": "fix", "Shift+F2": "rewrite", "Alt+Y": "accept_proposal", "Alt+N": "reject_proposal",
+    "Shift+F9": "show_true_pages", "Ctrl+F9": "open_trial",
     "F7": "correct_spelling", "Ctrl+E": "deliver", "Ctrl+R": "toggle_reading",
     "F1": "show_shortcuts", "Ctrl+Shift+P": "show_palette", "Alt+C": "apply_correction",
     "Ctrl+B": "bold", "Ctrl+I": "italic", "Ctrl+U": "underline", "Alt+O": "show_outline",

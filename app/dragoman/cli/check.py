@@ -25,6 +25,9 @@ def check(
     formality: Annotated[Formality, FORMALITY] = Formality.ANY,
     risk: Annotated[bool, typer.Option(help="With --no-risk only the rule checks run, and need no model.")] = True,
     model: Annotated[str, typer.Option(metavar="ID", help="Check meaning with this installed NMT model.")] = "",
+    original: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Check only that a translated Office file fits as this does.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
     report: ReportOption = None,
     force: Force = False,
@@ -36,12 +39,16 @@ def check(
     from dragoman.cli.opening import job_context
     from dragoman.cli.reporting import check_report_path, finish
     from dragoman.operations.files import Checking, check_file
+    from dragoman.operations.fitting import check_file_fit
     from dragoman.pipeline.files.report import summary
 
-    check_report_path(report, [file, *map(Path, [*(glossary or ()), *(tm or ())])], force)
+    check_report_path(report, [file, original or file, *map(Path, [*(glossary or ()), *(tm or ())])], force)
     checking = Checking(glossary or (), formality, risk, model, tm or ())
     with job_context() as context:
-        languages, rows = check_file(context, file, source, target, checking)
+        if original:
+            languages, rows = check_file_fit(context, file, original, source, target)
+        else:
+            languages, rows = check_file(context, file, source, target, checking)
     status = finish([(file.name, languages, rows)], report, force)
     if as_json:
         print_json_lines(row.record() for row in rows)

@@ -17,10 +17,11 @@ def check_report_path(path: Path | None, others: Sequence[Path], force: bool) ->
 
 
 def print_summary(name: str, rows: Sequence[FileSegment]) -> None:
-    """Print a file's counts and its first errors."""
+    """Print a file's counts and its first errors, and text that does not fit, which nobody would see in the text."""
     notify(f"{name}: {summary(rows)}")
     drafts = [(row, row.draft) for row in rows if row.draft and not row.is_empty]
-    errors = [(row, found) for row, draft in drafts for found in draft.findings if found.is_error]
+    errors = [(row, it) for row, draft in drafts for it in draft.findings if it.is_error or it.check == "fit"]
+    errors.sort(key=lambda each: not each[1].is_error)
     for row, finding in errors[:_ERRORS_SHOWN]:
         notify(f"  segment {row.number}: {finding.message}")
     if len(errors) > _ERRORS_SHOWN:

@@ -41,6 +41,11 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("save_references", tr("Save reference files…")),
         ],
         [
+            Action("show_true_pages", tr("True pages, source beside target"), "Shift+F9", "book-open-page-variant"),
+            Action("open_trial", tr("Open a trial delivery"), "Ctrl+F9"),
+            Action("open_original", tr("Open the original")),
+        ],
+        [
             Action("deliver", tr("Deliver…"), "Ctrl+E", "export-variant"),
             Action("send_for_review", tr("Send for review…"), icon="account-arrow-right-outline"),
             Action("take_review", tr("Take back a review…"), icon="account-arrow-left-outline"),
@@ -245,6 +250,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "add_term": "Ctrl+Shift+F2", "describe_term": "Ctrl+F2", "insert_term": "Ctrl+Shift+L",
         "comment": "Ctrl+Shift+N", "switch_side": "F6", "next_panel": "Shift+F6", "check_all": "F8",
         "next_risky": "F9", "previous_risky": "Shift+F9", "deliver": "Shift+F12", "clear_target": "Alt+Del",
+        "show_true_pages": "Shift+F11",
     },
     "memoQ": {
         "next_unconfirmed": "Ctrl+G", "go_to": "Ctrl+Shift+G", "apply_best": "Ctrl+Space", "insert_tag": "F9",

@@ -35,6 +35,7 @@ from dragoman.gui.panels.docks import PanelPlace, raise_panel
 from dragoman.gui.panels.table import Panels
 from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
+from dragoman.gui.viewing import DocumentViewing
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.user_data import LAST_SEGMENT
 from dragoman.projects.project import folder_of
@@ -77,6 +78,7 @@ class Workbench(QMainWindow):
         self.project = ProjectCommands(
             self, background, session, grid, self.filter_bar, self.panels, keymap, new_project
         )
+        self.viewing = DocumentViewing(self, grid, keymap)
         self.setCentralWidget(page(column(self.filter_bar, row(grid, self.risk_strip, spacing=0), spacing=0)))
         self.addToolBar(ToolBar(keymap))
         self._connect(keymap)
@@ -112,6 +114,7 @@ class Workbench(QMainWindow):
         for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
             timer.stop()
         self.services.close()
+        self.viewing.close()
         return True
 
     def reload_settings(self) -> None:

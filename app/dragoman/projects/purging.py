@@ -20,6 +20,7 @@ from dragoman.memory.index_files import discard_memory_indexes, discard_referenc
 from dragoman.memory.learnt import erase_folder, key_of, learnt_folder, read_learnt
 from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
+from dragoman.projects.copies import erase_all_copies
 from dragoman.projects.history import erase_prompts
 from dragoman.projects.inventory import Inventory, KnownProject, Presence, Resource, full_inventory, inventory_of
 from dragoman.projects.project import Project, forget_retired, retire_projects
@@ -158,6 +159,7 @@ def purge(library: Library, plan: PurgePlan, progress: Progress = no_progress) -
         progress(Message("projects.purging"), len(backups), len(backups) + 1)
         # The folder in which file dialogs open may have the client's name.
         preferences.LAST_FOLDER.set(None)
+        erase_all_copies(library)
         _erase_learnt(library, plan)
         _erase(library, plan)
     return unclean

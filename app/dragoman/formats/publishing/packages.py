@@ -38,6 +38,10 @@ class XmlPackage(Document):
     def place_of(self, part: str, holder: TextHolder) -> UnitPlace:
         """Return where in the document a text stands."""
 
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return self._paragraphs
+
     def root(self, part: str) -> Element:
         if part not in self._roots:
             self._roots[part] = parse_xml(self.archive.read(part), Message("publishing.its-part", part=part)).getroot()

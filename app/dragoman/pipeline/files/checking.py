@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from dragoman.formats.document import Fault
-from dragoman.formats.units import Status
+from dragoman.formats.reading import Original
+from dragoman.formats.units import Origin, Status
 from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.pipeline.job import Draft
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import ComparedSegment, inconsistencies
 from dragoman.quality.findings import no_translation
+from dragoman.quality.fit import fit_findings
 from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import TranslationToCheck, Verdict, findings_by_unit, verdicts_on
 from dragoman_messages.message import Message
@@ -65,6 +67,16 @@ def check_segments(
 
 def _is_draft(segment: FileSegment) -> bool:
     return segment.origin.is_machine and segment.status in (Status.NEW, Status.DRAFT)
+
+
+def add_overflows(segments: Sequence[FileSegment], original: Original, translated: bytes, notify: Notify) -> None:
+    """Give each segment of a paragraph what the check of fit says of it. A trial is not measured."""
+    if all(segment.origin in (Origin.PSEUDO, Origin.COPY, Origin.NONE) for segment in segments):
+        return
+    found = fit_findings(original.data, translated, original.format.name, original.name, notify)
+    for segment in segments:
+        if segment.unit.address in found:
+            segment.renew("fit", found[segment.unit.address])
 
 
 def add_faults(segments: Sequence[FileSegment], faults: Iterable[Fault]) -> None:

@@ -15,7 +15,7 @@ from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import check_writable, free_name, save_bytes
 from dragoman.pipeline.context.address import SAMPLE, TranslatedSoFar
-from dragoman.pipeline.files.checking import add_faults, check_segments
+from dragoman.pipeline.files.checking import add_faults, add_overflows, check_segments
 from dragoman.pipeline.files.file_segments import FileSegment, open_segments, segments_of, translations_of
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.job import Segment
@@ -73,7 +73,7 @@ def translate_files(
         except DragomanError as error:
             yield DragomanError(error.message.about(", ".join(str(file.path) for file in files)))
         else:
-            yield from (_written(file, request) for file in files)
+            yield from (_written(file, request, notify) for file in files)
 
 
 def draft_segments(files: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
@@ -160,12 +160,13 @@ def _warn_about(path: Path, original: Original, output: Path, notify: Notify) ->
         notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
 
 
-def _written(file: FileTranslation, request: FilesToTranslate) -> FileTranslation | DragomanError:
+def _written(file: FileTranslation, request: FilesToTranslate, notify: Notify) -> FileTranslation | DragomanError:
     try:
         with naming(file.path):
             data, faults = translated_file(
                 file.original, translations_of(file.segments), *file.languages, file.linked_anchors
             )
+            add_overflows(file.segments, file.original, data, notify)
         add_faults(file.segments, faults)
         save_bytes(file.output, data, replace=request.replace)
     except DragomanError as error:
@@ -173,7 +174,7 @@ def _written(file: FileTranslation, request: FilesToTranslate) -> FileTranslatio
             return error
         # The name was ours to choose, and another program took it while the models worked.
         file.output = free_name(file.output)
-        return _written(file, request)
+        return _written(file, request, notify)
     return file
 
 

@@ -34,6 +34,10 @@ class OdfParagraph(Paragraph):
         is_plain = is_inside(element, f"{OFFICE}chart", f"{TABLE}content-validation", f"{OFFICE}forms")
         super().__init__(part, list(self._read(element, ())), {} if is_plain else EMPHASES)
 
+    @property
+    def element(self) -> Element:
+        return self._element
+
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
         last: tuple[RunStyle, Element] | None = None  # the span that text of the same style can go on in
