@@ -21,6 +21,8 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.memory.store import browse, list_memories, read_entries
+from dragoman.operations.context import JobContext
+from dragoman.operations.languages import add_language
 from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
@@ -32,7 +34,7 @@ from dragoman.projects.filtering import Search
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.project import list_projects
-from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_project
+from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_language, remove_project
 from dragoman.projects.resources import attached_memories
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned, review_table
@@ -63,6 +65,7 @@ class Typed:
     client: str
     policy: Policy
     source_words: set[str]
+    language: str
 
 
 @dataclass
@@ -136,6 +139,7 @@ class Office(RuleBasedStateMachine):
         self.notes: dict[str, Notes] = {}
         self.typed: dict[str, Typed] = {}
         self.purged: set[str] = set()
+        self.groups: dict[str, str] = {}  # for each further language, the uid of its project's first
         self.backups, self.reviews = [], []
         self.fresh = ("zq" + "".join(letters) for letters in itertools.product(ascii_lowercase, repeat=3))
 
@@ -152,14 +156,14 @@ class Office(RuleBasedStateMachine):
     def pick(self, at):
         """Return a project and one of its segments. Most work goes to the first project, so that it gets somewhere."""
         works = self.works
-        work = works[at // 20 % len(works)]
+        work = works[1 + at % (len(works) - 1)] if at >= 20 and works[1:] else works[0]
         rows = work.rows
         return work, rows[at % len(rows)]
 
     def new_word(self, work, *rows, word=None):
         word, project = word or next(self.fresh), work.project
         sources = set().union(*(words_of(row.source) for row in rows))
-        self.typed[word] = Typed(project.uid, project.client, project.job.policy, sources)
+        self.typed[word] = Typed(project.uid, project.client, project.job.policy, sources, project.job.target_language)
         return word
 
     def findable(self, work):
@@ -212,6 +216,24 @@ class Office(RuleBasedStateMachine):
         job, memory_id = Job("en", "de", EngineChoice.NONE, policy=policy), earlier[-1] if earlier else None
         work = Work.start(self.library, self.folder, text, name=name, job=job, client=client, memory_id=memory_id)
         self.notes[work.project.uid] = Notes(client, policy, attached_memories(self.library, work.project.id)[0].id)
+
+    def languages_of(self, project):
+        """Return the uids of all the languages that a project has ever had."""
+        return {project.group_uid, *(uid for uid, group in self.groups.items() if group == project.group_uid)}
+
+    @precondition(lambda self: 0 < len(self.works) < 3)
+    @rule(at=places)
+    def add_a_language(self, at):
+        work, _ = self.pick(at)
+        others = {each.project.uid: by_paragraph(each) for each in self.works}
+        language = next(tag for tag in ("fr", "de", "it") if tag not in work.project.target_languages)
+        with JobContext() as context:
+            added, _ = add_language(context, work.project, language)
+        self.groups[added.uid] = work.project.group_uid
+        self.notes[added.uid] = Notes(added.client, added.job.policy, attached_memories(self.library, added.id)[0].id)
+        now = {each.project.uid: by_paragraph(each) for each in self.works}
+        assert texts_of(now.pop(added.uid)) == texts_of(others[work.project.uid])
+        assert now == others
 
     @precondition(lambda self: self.works)
     @rule(at=places)
@@ -384,14 +406,17 @@ class Office(RuleBasedStateMachine):
         assert {work.project.uid: by_paragraph(work) for work in self.works} == expected
 
     @precondition(lambda self: self.works)
-    @rule(at=places, is_meant=st.sampled_from([False, False, True]))
-    def remove(self, at, is_meant):
-        if is_meant:
-            work, _ = self.pick(at)
-            notes = self.notes[work.project.uid]
-            notes.departed |= confirmed(work)
-            notes.is_present = False
-            remove_project(self.library, work.project)
+    @rule(at=places, what=st.sampled_from([None, None, None, "project", "language"]))
+    def remove(self, at, what):
+        project = self.pick(at)[0].project
+        if what == "project" or (what and project.has_several_languages):
+            uids = self.languages_of(project) if what == "project" else {project.uid}
+            staying = {work.project.uid: by_paragraph(work) for work in self.works if work.project.uid not in uids}
+            for work in (each for each in self.works if each.project.uid in uids):
+                self.notes[work.project.uid].departed |= confirmed(work)
+                self.notes[work.project.uid].is_present = False
+            (remove_project if what == "project" else remove_language)(self.library, project)
+            assert {work.project.uid: by_paragraph(work) for work in self.works} == staying
 
     @precondition(lambda self: self.works and self.typed)
     @rule(at=places, what=st.sampled_from([None, None, None, "project", "client"]))
@@ -405,7 +430,7 @@ class Office(RuleBasedStateMachine):
             uids = {uid for notes in everyones for uid, each in notes.items() if each.client == project.client}
             uids |= {each.uid for each in self.typed.values() if each.client == project.client}
         else:
-            plan, uids = plan_project_purge(self.library, project.name.lower()), {project.uid}
+            plan, uids = plan_project_purge(self.library, project.name.lower()), self.languages_of(project)
         others = {work.project.uid: by_paragraph(work) for work in self.works if work.project.uid not in uids}
         remembered = {pair for pair, owners in self.entries() if not owners & uids and what == "project"}
         foreign = {pair for pair, owners in self.entries() if not owners & uids and what == "client"}
@@ -436,6 +461,7 @@ class Office(RuleBasedStateMachine):
             for row in work.rows:
                 for word in words_of(row.target).union(each.text for each in comments_on(self.library, row.id)):
                     assert self.typed[word].client == work.project.client
+                    assert self.typed[word].language == work.project.job.target_language
                     assert self.typed[word].source_words & words_of(row.source)
 
     @invariant()

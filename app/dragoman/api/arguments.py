@@ -4,12 +4,13 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from typing import Literal, TypedDict, TypeVar
 
 from dragoman.operations.context import JobContext, lasting_model_name
 from dragoman.operations.library import keep_up
-from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset
 from dragoman_messages.errors import DragomanError, UsageError, message_of
 from dragoman_models.languages import parse_language
 
@@ -32,17 +33,22 @@ class JobOptions(TypedDict, total=False):
 
 def job_of(source: str | None, target: str | None, options: JobOptions) -> Job:
     """Return the job for these arguments. A language that is not given is left empty."""
+    return with_options(Job(language_of(source) or "", language_of(target) or ""), options)
+
+
+def with_options(job: Job, options: JobOptions) -> Job:
+    """Return the job with the settings that the options give."""
     # A misspelt policy must not pass unnoticed, and leave the default in force.
     if unknown := sorted(options.keys() - JobOptions.__optional_keys__):
         raise TypeError(f"unexpected keyword argument '{unknown[0]}'")
-    return Job(
-        language_of(source) or "",
-        language_of(target) or "",
-        choice_of(EngineChoice, options.get("engine", EngineChoice.AUTO)),
-        choice_of(Preset, options.get("preset", Preset.BALANCED)),
-        tuple(map(lasting_model_name, names_of(options.get("models", ())))),
-        TranslationBrief(choice_of(Formality, options.get("formality", Formality.ANY)), style=options.get("brief", "")),
-        choice_of(Policy, options.get("policy", Policy.LOCAL)),
+    formality = choice_of(Formality, options.get("formality", job.brief.formality))
+    return replace(
+        job,
+        engine=choice_of(EngineChoice, options.get("engine", job.engine)),
+        preset=choice_of(Preset, options.get("preset", job.preset)),
+        models=tuple(map(lasting_model_name, names_of(options.get("models", job.models)))),
+        brief=replace(job.brief, formality=formality, style=options.get("brief", job.brief.style)),
+        policy=choice_of(Policy, options.get("policy", job.policy)),
     )
 
 

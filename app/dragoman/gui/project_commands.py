@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from dragoman.formats.units import Origin
 from dragoman.gui.background.work import Background
@@ -21,25 +22,28 @@ from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import SampleFilter
 from dragoman.gui.editor.session import Session
 from dragoman.gui.keymap import ActionScope, Keymap
-from dragoman.gui.language import sentence, tr, tr_name, worded
+from dragoman.gui.language import language_name, sentence, tr, tr_name, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.panels.table import Panels
 from dragoman.memory.store import get_memory
-from dragoman.operations import delivery, projects
+from dragoman.operations import delivery, languages, projects
+from dragoman.operations.each_language import ByLanguage
 from dragoman.pipeline.job import Job
 from dragoman.projects.checks.checking import failures_by_check
 from dragoman.projects.delivery.problems import Problems
-from dragoman.projects.documents import ProjectDocument, remove_document
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.file_kinds import FileUse, is_workbook, use_of
 from dragoman.projects.intake.outcome import NotAVersionError, Updated
+from dragoman.projects.project import Project, all_languages
 from dragoman.projects.resources import attach_memory, attached_memories
 from dragoman.projects.review.accepting import Accepted
 from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import verbatim
 from dragoman_models.catalogue import CatalogueEntry
 
 if TYPE_CHECKING:
@@ -118,7 +122,7 @@ class ProjectCommands:
         question = tr("The open project is {name}.", name=self._session.project.name)
         ask(self._parent, title, question, verb, act, others)
 
-    def add(self, paths: Sequence[Path], term_workbooks: Sequence[Path] = ()) -> None:
+    def add(self, paths: Sequence[Path], term_workbooks: Sequence[Path] = (), *, for_all: bool = True) -> None:
         def tell(added: projects.Added) -> None:
             if not added.failures:
                 self._banner.say(tr("Added {count:# file|# files}", count=len(paths)), brief=True)
@@ -126,7 +130,8 @@ class ProjectCommands:
 
         if paths:
             window, project = self._parent.window(), self._session.project
-            self._background.job(window, tr("Importing"), projects.add_files, project, paths, term_workbooks).then(tell)
+            add = partial(projects.add_files, for_all=for_all)
+            self._background.job(window, tr("Importing"), add, project, paths, term_workbooks).then(tell)
 
     def update_document(self) -> None:
         document = self._document()
@@ -134,9 +139,10 @@ class ProjectCommands:
             self._update(document, path)
 
     def remove_document(self) -> None:
-        document = self._document()
-        self._session.do(remove_document, document)
-        self._banner.say(tr("{name} is removed", name=document.name), self._undo, brief=True)
+        document, every = self._document(), self._languages()
+        self._session.do(languages.remove_documents, every, document.name)
+        undo = Offer(tr("Undo"), partial(self._session.do, languages.bring_documents_back, self._session.project))
+        self._banner.say(tr("{name} is removed", name=document.name), undo if every[1:] else self._undo, brief=True)
 
     def add_reference(self) -> None:
         if path := files.choose_file(self._parent, tr("Add a reference file")):
@@ -147,14 +153,14 @@ class ProjectCommands:
             export(self._parent.window(), self._background, self._session, [ExportKind.REFERENCES], folder)
 
     def deliver(self) -> None:
-        self._save_typing()
+        self.save_typing()
         dialog = DeliveryDialog(self._parent, self._background, self._session, self._grid.segments)
         dialog.segment_chosen.connect(self._grid.jump)
         dialog.segment_chosen.connect(lambda: raise_panel(self._panels.findings, focus=False))
         dialog.open()
 
     def send_for_review(self) -> None:
-        self._save_typing()
+        self.save_typing()
         send_for_review(self._parent, self._background, self._session)
 
     def take_review(self) -> None:
@@ -185,7 +191,10 @@ class ProjectCommands:
         redo: bool = False,
         job: Job | None = None,
     ) -> None:
-        """Pre-translate, downloading only the allowed models. Any others that it needs are offered."""
+        """Pre-translate, downloading only the allowed models. Any others that it needs are offered.
+
+        Without `ids`, it drafts every target language of the project.
+        """
 
         def tell(outcome: "Drafted | list[CatalogueEntry]") -> None:
             if isinstance(outcome, list):
@@ -199,6 +208,15 @@ class ProjectCommands:
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
         first = self._grid.current.id if self._grid.current else None
+        if ids is None and project.has_several_languages:
+            draft_all = partial(languages.pretranslate, redo=redo, first=first)
+            # The window asks, so that the outcome is told whichever language is open by then.
+            of_all = self._background.job(
+                self._parent.window(), tr("Pre-translation"), draft_all, project, allowed, job
+            )
+            again = partial(self.start_drafting, redo=redo, job=job)
+            self._session.follow_pretranslation(of_all.then(partial(self._tell_of_languages, allowed, again)))
+            return
         draft = partial(delivery.pretranslate_with_consent, ids=ids, redo=redo, first=first)
         running = self._background.job(self._parent, tr("Pre-translation"), draft, project, allowed)
         self._session.follow_pretranslation(running.then(tell))
@@ -260,12 +278,15 @@ class ProjectCommands:
             attach = Offer(tr("Attach it"), partial(session.do, attach_memory, session.project, memory.id))
             self._banner.say(tr("This project does not read the memory {name} yet", name=name), attach)
 
+    def save_typing(self) -> None:
+        self._session.end_typing()
+        self._panels.comments.keep()
+
     def _document(self) -> ProjectDocument:
         return self._session.documents[self._grid.require_current().document_id]
 
-    def _save_typing(self) -> None:
-        self._session.end_typing()
-        self._panels.comments.keep()
+    def _languages(self) -> list[Project]:
+        return all_languages(self._session.library, self._session.project.id)
 
     def _check_not_drafting(self) -> None:
         if self._session.is_pretranslating:
@@ -273,33 +294,31 @@ class ProjectCommands:
 
     def _attach_reference(self, path: Path) -> None:
         project = self._session.project
-        self._background.job(self._parent, tr("Adding the reference"), projects.attach_reference, project, path)
+        attach = partial(projects.attach_reference, for_all=True)
+        self._background.job(self._parent, tr("Adding the reference"), attach, project, path)
 
     def _update(self, document: ProjectDocument, path: Path, *, force: bool = False) -> None:
         def offer_to_insist(error: DragomanError) -> None:
             insist = Offer(tr("Take it all the same"), partial(self._update, document, path, force=True))
             self._banner.say(error.message, insist, failure=True)
 
-        def tell(outcome: Updated | projects.Added) -> None:
+        def tell(updated: ByLanguage[Updated | projects.Added]) -> None:
             show_rest = Offer(tr("Show what is left to do"), lambda: self._filter_bar.kind.choose(UNCONFIRMED))
-            if isinstance(outcome, projects.Added):
-                self._banner.say(" ".join(map(sentence, outcome.failures)) or tr("The package is updated"), show_rest)
-            elif outcome.lost:
-                lost = "\n".join(worded(work.message) for work in outcome.lost)
-                told = tr(
-                    "{name}: {counts}. The work on {lost:# segment|# segments} has no place in it, "
-                    "and Undo brings that back",
-                    name=outcome.document.name,
-                    counts=outcome.counts,
-                    lost=len(outcome.lost),
-                )
-                show_lost = partial(show_text, self._parent, tr("Work that has no place"), lost)
-                self._banner.say(told, Offer(tr("Show that work"), show_lost))
-            else:
-                self._banner.say(outcome.counts.about(outcome.document.name), show_rest)
+            lines, lost = [], []
+            for tag, outcome in updated.done.items():
+                heading = [language_name(tag)] if len(every) > 1 else []
+                lines.append(": ".join([*heading, _update_summary(outcome)]))
+                if isinstance(outcome, Updated):
+                    lost += [": ".join([*heading, worded(work.message)]) for work in outcome.lost]
+            show_lost = partial(show_text, self._parent, tr("Work that has no place"), "\n".join(lost))
+            for line in lines[:-1]:
+                self._banner.say(line)
+            for line in lines[-1:]:
+                self._banner.say(line, Offer(tr("Show that work"), show_lost) if lost else show_rest)
+            self._tell_failures(updated.failures)
 
-        project = self._session.project
-        job = self._session.bulk_job(tr("Updating"), projects.update_document, project, path, document, force=force)
+        every = self._languages()
+        job = self._session.bulk_job(tr("Updating"), languages.update_document, every, path, document.name, force=force)
         job.then(tell).catching(NotAVersionError, offer_to_insist)
 
     def _accept(self, changes: list[Change]) -> None:
@@ -340,8 +359,14 @@ class ProjectCommands:
         self._banner.say(tr("Read these {count:# draft|# drafts} closely, correct them, and confirm them", count=count))
 
     def _tell_failures(self, failures: Sequence[str]) -> None:
+        unnamed = [each for each in map(verbatim, failures) if each.code == "languages.unnamed"]
         for failure in failures:
-            self._banner.say(failure, failure=True)
+            offer = None
+            if unnamed == [failure] and isValid(self._session):
+                paths, language = [Path(unnamed[0].subjects[0])], self._session.project.job.target_language
+                add = partial(self.add, paths, list(filter(is_workbook, paths)), for_all=False)
+                offer = Offer(tr("It is {language}", language=language_name(language)), add)
+            self._banner.say(failure, offer, failure=True)
 
     def _tell_of_checks(self, failures: dict[str, list[int]]) -> None:
         counts = {check: len(ids) for check, ids in failures.items()}
@@ -356,12 +381,47 @@ class ProjectCommands:
             self._banner.say(tr("The checks found nothing to look at"), brief=True)
 
     def _tell_of_drafts(self, drafted: "Drafted") -> None:
-        empty = drafted.origins[Origin.NONE]
-        filled = drafted.origins.total() - empty
-        parts = [tr("{count:# segment|# segments} drafted", count=filled)]
-        if drafted.flagged:
-            parts.append(tr("{count:,} risky", count=drafted.flagged))
-        if empty:
-            parts.append(tr("{count:,} left", count=empty))
+        filled = drafted.origins.total() - drafted.origins[Origin.NONE]
         # The translator may have been away while a long job ran.
-        self._banner.say(", ".join(parts), self._show_risky if drafted.flagged else None, brief=filled < _LONG_JOB)
+        offer = self._show_risky if drafted.flagged else None
+        self._banner.say(_drafts_summary(drafted), offer, brief=filled < _LONG_JOB)
+
+    def _tell_of_languages(
+        self,
+        allowed: list[CatalogueEntry],
+        again: Callable[[list[CatalogueEntry]], object],
+        outcome: "ByLanguage[Drafted | list[CatalogueEntry]]",
+    ) -> None:
+        for tag, done in outcome.done.items():
+            if not isinstance(done, list):
+                self._banner.say(f"{language_name(tag)}: {_drafts_summary(done)}")
+        if waiting := {tag: done for tag, done in outcome.done.items() if isinstance(done, list)}:
+            needed = list(dict.fromkeys(entry for entries in waiting.values() for entry in entries))
+            names = list(map(language_name, waiting))
+            told = tr("Pre-translation into {names} can go on with {models: and }", names=names, models=needed)
+            offer = Offer(tr("Download"), partial(again, [*allowed, *needed]))
+            self._banner.say(told, offer if isValid(self._session) else None)
+        self._tell_failures(outcome.failures)
+
+
+def _drafts_summary(drafted: "Drafted") -> str:
+    empty = drafted.origins[Origin.NONE]
+    parts = [tr("{count:# segment|# segments} drafted", count=drafted.origins.total() - empty)]
+    if drafted.flagged:
+        parts.append(tr("{count:,} risky", count=drafted.flagged))
+    if empty:
+        parts.append(tr("{count:,} left", count=empty))
+    return ", ".join(parts)
+
+
+def _update_summary(outcome: Updated | projects.Added) -> str:
+    if isinstance(outcome, projects.Added):
+        return " ".join(map(sentence, outcome.failures)) or tr("The package is updated")
+    if not outcome.lost:
+        return worded(outcome.counts.about(outcome.document.name))
+    return tr(
+        "{name}: {counts}. The work on {lost:# segment|# segments} has no place in it, and Undo brings that back",
+        name=outcome.document.name,
+        counts=outcome.counts,
+        lost=len(outcome.lost),
+    )

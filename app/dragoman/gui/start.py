@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
     def details(self) -> str:
         job = self.project.job
         words = tr("{count:# word|# words}", count=self.tally.words.total()) if self.tally else ""
-        pair = f"{job.source_language} → {job.target_language}"
+        pair = f"{job.source_language} → {', '.join(self.project.target_languages)}"
         return joined(self.project.client, pair, past_time(self.project.changed), words)
 
 
@@ -187,12 +187,12 @@ class _ProjectPainter(QStyledItemDelegate):
 
 # These two import late and on the query's thread, so that the window is on the screen first.
 def _projects(library: "Library") -> "list[Project]":
-    from dragoman.projects.project import list_projects
+    from dragoman.projects.project import language_to_open, projects_with_languages
 
-    return list_projects(library)
+    return list(map(language_to_open, projects_with_languages(library)))
 
 
 def _tally(library: "Library", project_id: int) -> "Tally":
-    from dragoman.projects.documents import tally
+    from dragoman.projects.languages import tally_together
 
-    return tally(library, project_id)
+    return tally_together(library, project_id)

@@ -27,6 +27,7 @@ from dragoman.library import preferences
 if TYPE_CHECKING:
     from dragoman.gui.dialogs.new_project import StartedProject
     from dragoman.gui.dialogs.settings import SettingsDialog
+    from dragoman.gui.language_commands import LanguageCommands
     from dragoman.gui.workbench import Workbench
     from dragoman.projects.project import Project
 
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.background, self.keymap = Background(self), Keymap(self)
         self.banner.all_wanted.connect(partial(show_text, self, tr("Messages")))
         self.workbench: Workbench | None = None
+        self.languages: LanguageCommands | None = None
         self.start = StartScreen(self.background, self.keymap)
         self.start.chosen.connect(self.open_project)
         self._is_leaving = False
@@ -92,12 +94,14 @@ class Window(QMainWindow):
         return self.workbench.session.project if self.workbench else None
 
     def open_project(self, project_id: int) -> "Workbench | None":
+        from dragoman.gui.language_commands import LanguageCommands
         from dragoman.gui.workbench import Workbench
 
         with telling_failures(self):
             if self.close_project():
                 theme.load_icons()
                 self.workbench = Workbench(self, self.background, self.keymap, project_id, self.take_files)
+                self.languages = LanguageCommands(self.workbench, self.keymap, self.open_project)
                 self.workbench.close_wanted.connect(self.close_project)
                 self.workbench.dictionary_wanted.connect(lambda: self.show_settings().show_spelling())
                 self._screens.addWidget(self.workbench)
@@ -117,7 +121,7 @@ class Window(QMainWindow):
             self.statusBar().removeWidget(self.workbench.status)
             self.workbench.status.deleteLater()
             self.workbench.deleteLater()
-            self.workbench = None
+            self.workbench = self.languages = None
             self.banner.clear()
             self.keymap.forget_project()
             self.setWindowTitle("Dragoman")
@@ -293,6 +297,7 @@ def _resize_text(points: int) -> None:
 
 def _import_workbench(library: object) -> None:
     """Load the editor while the translator looks at the start screen, so that nothing waits for it later."""
+    import dragoman.gui.language_commands
     import dragoman.gui.workbench  # noqa: F401
 
     # Modules never go, and walking through them all would make each full collection a stall.

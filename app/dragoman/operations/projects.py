@@ -1,12 +1,14 @@
 """Starting a project, giving it files and resources, and ending it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from dragoman.glossary.store import get_glossary
+from dragoman.library.database import Library
 from dragoman.memory.store import get_memory
 from dragoman.operations.context import JobContext
+from dragoman.operations.each_language import in_each_language, merged, raise_failures
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.references import check_glossary, check_memory
 from dragoman.projects import purging, resources
@@ -14,9 +16,11 @@ from dragoman.projects.documents import ProjectDocument, find_document, list_doc
 from dragoman.projects.intake import attaching, file_kinds
 from dragoman.projects.intake.file_kinds import FilesPreview, FileUse
 from dragoman.projects.intake.outcome import Updated
-from dragoman.projects.project import Project, create_project
+from dragoman.projects.project import Project, all_languages, create_project
+from dragoman.projects.templates import ClientTemplate, client_template
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
+from dragoman_models.languages import base_language, language_name
 
 # A memory or a glossary: a file to import for the project, or the name or the id of one in the library.
 Resource = Path | str | int
@@ -35,6 +39,10 @@ class NewProject:
     with_clients_resources: bool = False  # also read the memories and glossaries of the client's earlier projects
     share: bool = False  # allow a memory or a glossary that serves another client
     rules: Path | None = None
+    more_jobs: Sequence[Job] = ()  # for further target languages
+    # Also take the splitting rules of the client's template, and the memory that it confirms into. The jobs stay as
+    # they are given, as the user has seen the template's and may have changed them.
+    with_clients_settings: bool = False
 
 
 @dataclass
@@ -69,60 +77,121 @@ def languages_for(
     return languages_of(documents or paths, source, target, context.notify)
 
 
+def targets_for(
+    context: JobContext, paths: Sequence[Path], source: str | None, targets: Sequence[str]
+) -> tuple[str, list[str]]:
+    """Return a new project's source and target languages, as `languages_for` does. A package gives all that it has."""
+    from dragoman.projects.intake.starting import package_targets
+
+    documents = [path for path in paths if file_kinds.use_of(path) is FileUse.DOCUMENT]
+    stated = package_targets(documents) if documents and len(set(targets)) != 1 else []
+    chosen = []
+    for tag in targets or stated:
+        variants = [each for each in stated if base_language(each) == tag]
+        chosen.append(variants[0] if len(variants) == 1 else tag)
+    chosen = list(dict.fromkeys(chosen))
+    if len(chosen) < 2:
+        source, target = languages_for(context, paths, source, next(iter(targets), None))
+        return source, [target]
+    errors = []
+    # The first file may be for only one of the languages.
+    for target in chosen:
+        try:
+            return languages_for(context, paths, source, target)[0], chosen
+        except DragomanError as error:
+            errors.append(error)
+    raise errors[0]
+
+
 def start_project(context: JobContext, new: NewProject) -> tuple[Project, Added]:
-    """Make a project with its files and resources. If it was given files and none is a document, it is taken back."""
-    library = context.library
-    clients_memories, clients_glossaries = (
-        resources.clients_resources(library, new.client, new.job) if new.with_clients_resources else ({}, [])
+    """Make a project with its files and resources. If it was given files and none is a document, it is taken back.
+
+    One with several target languages is also taken back if it is cut short. Its first language is returned.
+    """
+    from dragoman.projects.intake.copying import copy_rules
+
+    library, jobs = context.library, [new.job, *new.more_jobs]
+    client = new.client if new.with_clients_resources or new.with_clients_settings else ""
+    templates = [client_template(library, client, *job.languages) for job in jobs]
+    chosen = _memory_id(context, new.written_memory) if new.written_memory else None
+    written = [
+        chosen or (each.written.id if each.written and new.with_clients_settings else None) for each in templates
+    ]
+    more = list(zip(jobs, written, strict=True))[1:]
+    project = create_project(
+        library, new.name, new.job, client=new.client, memory_id=written[0], share=new.share, more_languages=more
     )
-    written = _memory_id(context, new.written_memory) if new.written_memory else None
-    project = create_project(library, new.name, new.job, client=new.client, memory_id=written, share=new.share)
+    languages = all_languages(library, project.id)
     try:
         for memory in new.memories:
-            attach_memory(context, project, memory, share=new.share)
+            attach_memory(context, project, memory, share=new.share, for_all=True)
         for glossary in new.glossaries:
-            attach_glossary(context, project, glossary, share=new.share)
+            attach_glossary(context, project, glossary, share=new.share, for_all=True)
         if new.rules:
-            set_splitting_rules(context, project, new.rules)
+            set_splitting_rules(context, project, new.rules, for_all=True)
+        elif new.with_clients_settings and (rules := templates[0].rules):
+            for each in languages:
+                copy_rules(library, each, rules)
         added = add_files(context, project, new.paths, new.term_workbooks)
         if new.paths and not added.documents:
             *others, last = added.failures or [Message("operations.no-document")]
             for failure in others:
                 context.notify(failure)
             raise DragomanError(last)
-        # These come last, so that a glossary that came with this job outranks the older ones.
-        for memory_id in sorted(clients_memories.keys() - {written}):
-            resources.attach_memory(library, project, memory_id, penalty=clients_memories[memory_id])
-        attached = {glossary.id for glossary in resources.attached_glossaries(library, project.id)}
-        for glossary_id in clients_glossaries:
-            if glossary_id not in attached:
-                resources.attach_glossary(library, project, glossary_id)
+        for each, template in zip(languages, templates, strict=True):
+            # These come last, so that a glossary that came with this job outranks the older ones.
+            if new.with_clients_resources:
+                attach_clients_resources(library, each, template)
+            if new.paths and not list_documents(library, each.id):
+                added.failures.append(
+                    Message("languages.no-documents", language=language_name(each.job.target_language))
+                )
     except BaseException:
-        if not list_documents(library, project.id):
-            purging.discard_project(library, project)
+        if new.more_jobs or not list_documents(library, project.id):
+            for each in reversed(languages):
+                purging.discard_project(library, each)
         raise
     return project, added
 
 
+def attach_clients_resources(library: Library, project: Project, template: ClientTemplate) -> None:
+    """Have a project read the template's memories and glossaries, after those that it has."""
+    read = {each.id for each in resources.attached_memories(library, project.id)}
+    for memory in sorted(template.memories, key=lambda each: each.id):
+        if memory.id not in read:
+            resources.attach_memory(library, project, memory.id, penalty=memory.penalty)
+    attached = {each.id for each in resources.attached_glossaries(library, project.id)}
+    for glossary in template.glossaries:
+        if glossary.id not in attached:
+            resources.attach_glossary(library, project, glossary.id)
+
+
 def add_files(
-    context: JobContext, project: Project, paths: Sequence[Path], term_workbooks: Sequence[Path] = ()
+    context: JobContext,
+    project: Project,
+    paths: Sequence[Path],
+    term_workbooks: Sequence[Path] = (),
+    *,
+    for_all: bool = True,
 ) -> Added:
     """Add documents, folders and packages, and attach the memory and glossary files among the paths.
 
     `term_workbooks` are those of the paths that are glossaries, although their names make them documents.
+    With `for_all`, a file goes to each of the project's target languages that it is for.
     """
-    from dragoman.projects.intake.starting import add_paths
+    from dragoman.formats.folders import documents_in
 
-    added = Added()
+    added, languages = Added(), _languages_of(context, project, for_all)
     for path in paths:
         use = FileUse.GLOSSARY if path in term_workbooks else file_kinds.use_of(path)
         try:
             if use is FileUse.DOCUMENT:
-                added.record(add_paths(context.library, project, [path], context.progress, context.notify))
+                for file, folder in documents_in([path], context.notify):
+                    _add_document(context, languages, file, folder, added)
             elif use is FileUse.MEMORY:
-                attach_memory(context, project, path)
+                attach_memory(context, project, path, for_all=for_all)
             else:
-                attach_glossary(context, project, path)
+                attach_glossary(context, project, path, for_all=for_all)
         except DragomanError as error:
             added.record([error])
     return added
@@ -149,44 +218,72 @@ def update_document(
 
 
 def attach_memory(
-    context: JobContext, project: Project, memory: Resource, *, penalty: int = 0, share: bool = False
+    context: JobContext,
+    project: Project,
+    memory: Resource,
+    *,
+    penalty: int = 0,
+    share: bool = False,
+    for_all: bool = False,
 ) -> None:
-    """Let the project read a memory. A file is imported for this project alone."""
-    library = context.library
+    """Let the project read a memory, with `for_all` in every language. A file is imported for this project alone."""
+    library, languages = context.library, _languages_of(context, project, for_all)
     if isinstance(memory, Path):
-        attaching.attach_memory_file(library, project, memory, context.progress, context.notify, penalty=penalty)
-        return
-    memory_id = _memory_id(context, memory)
-    resources.attach_memory(library, project, memory_id, penalty=penalty, share=share)
-    if isinstance(memory, str):
-        check_memory(library, memory_id, memory, _languages(project), context.notify)
+        _check_names_its_languages(memory, languages)
+        reporting, is_shared = (context.progress, context.notify), len(languages) > 1
+        memory_id = attaching.attach_memory_file(
+            library, project, memory, *reporting, penalty=penalty, for_all=is_shared
+        )
+        languages, name = [each for each in languages if each.id != project.id], memory.name
+    else:
+        memory_id, name = _memory_id(context, memory), str(memory)
+    for each in languages:
+        resources.attach_memory(library, each, memory_id, penalty=penalty, share=share)
+        if not isinstance(memory, int):
+            check_memory(library, memory_id, name, each.job.languages, context.notify)
 
 
-def attach_glossary(context: JobContext, project: Project, glossary: Resource, *, share: bool = False) -> None:
-    """Let the project use a glossary. A file is imported for this project alone."""
-    library = context.library
+def attach_glossary(
+    context: JobContext, project: Project, glossary: Resource, *, share: bool = False, for_all: bool = False
+) -> None:
+    """Let the project use a glossary, with `for_all` in every language. A file is imported for this project alone."""
+    library, languages = context.library, _languages_of(context, project, for_all)
     if isinstance(glossary, Path):
-        glossary_id = attaching.attach_glossary_file(library, project, glossary, context.progress, context.notify)
+        _check_names_its_languages(glossary, languages)
+        reporting = context.progress, context.notify
+        glossary_id = attaching.attach_glossary_file(library, project, glossary, *reporting, for_all=len(languages) > 1)
     else:
         glossary_id = get_glossary(library, glossary).id if isinstance(glossary, str) else glossary
-        resources.attach_glossary(library, project, glossary_id, share=share)
-    if not isinstance(glossary, int):
-        check_glossary(library, glossary_id, str(glossary), _languages(project), context.notify)
+    for each in languages:
+        # A new version of a file keeps the rank of the earlier one.
+        is_attached = any(attached.id == glossary_id for attached in resources.attached_glossaries(library, each.id))
+        if not (isinstance(glossary, Path) and is_attached):
+            resources.attach_glossary(library, each, glossary_id, share=share)
+        if not isinstance(glossary, int):
+            check_glossary(library, glossary_id, str(glossary), each.job.languages, context.notify)
 
 
-def attach_reference(context: JobContext, project: Project, path: Path) -> None:
-    """Keep a file with the project. One in the target language also gives examples."""
-    attaching.attach_reference_file(context.library, project, path, context.notify)
+def attach_reference(context: JobContext, project: Project, path: Path, *, for_all: bool = False) -> None:
+    """Keep a file with the project, with `for_all` in every language. One in the target language gives examples."""
+
+    def attach(each: Project) -> None:
+        attaching.attach_reference_file(context.library, each, path, context.notify)
+
+    _in_each(context, _languages_of(context, project, for_all), attach)
 
 
-def set_splitting_rules(context: JobContext, project: Project, path: Path | None) -> None:
+def set_splitting_rules(context: JobContext, project: Project, path: Path | None, *, for_all: bool = False) -> None:
     """Split the documents again by a client's rules, or with None by the built-in ones."""
-    for begun in attaching.set_splitting_rules(context.library, project, path, context.progress):
-        context.notify(Message("operations.keeps-its-segments").about(begun.name))
+
+    def split(each: Project) -> None:
+        for begun in attaching.set_splitting_rules(context.library, each, path, context.progress):
+            context.notify(Message("operations.keeps-its-segments").about(begun.name))
+
+    _in_each(context, _languages_of(context, project, for_all), split)
 
 
 def remove_project(context: JobContext, project: Project) -> None:
-    """Delete a project, and keep its memories and glossaries."""
+    """Delete a project, in all its languages, and keep its memories and glossaries."""
     purging.remove_project(context.library, project)
 
 
@@ -200,5 +297,43 @@ def _memory_id(context: JobContext, memory: str | int) -> int:
     return get_memory(context.library, memory).id if isinstance(memory, str) else memory
 
 
-def _languages(project: Project) -> tuple[str, str]:
-    return project.job.source_language, project.job.target_language
+def _languages_of(context: JobContext, project: Project, for_all: bool) -> list[Project]:
+    languages = all_languages(context.library, project.id) if for_all else []
+    return languages if len(languages) > 1 else [project]
+
+
+def _in_each(context: JobContext, languages: Sequence[Project], operation: Callable[[Project], None]) -> None:
+    raise_failures(context, in_each_language(context, languages, operation, merging_notices=True).failures)
+
+
+def _check_names_its_languages(path: Path, languages: Sequence[Project]) -> None:
+    if len(languages) > 1:
+        from dragoman.projects.intake.routing import check_names_its_languages
+
+        check_names_its_languages(path, languages)
+
+
+def _add_document(
+    context: JobContext, languages: Sequence[Project], path: Path, folder: Path | None, added: Added
+) -> None:
+    """Add one file or package to the languages that it is for, and record what became of it."""
+    from dragoman.projects.intake.routing import languages_taking
+    from dragoman.projects.intake.starting import add_path
+
+    def add(project: Project) -> Added:
+        try:
+            return Added().record(add_path(context.library, project, path, folder, context.progress, context.notify))
+        except DragomanError as error:
+            return Added().record([error])
+
+    try:
+        outcome = in_each_language(context, languages_taking(path, languages), add, merging_notices=True)
+    except DragomanError as error:
+        added.record([error])
+        return
+    added.documents += [document for each in outcome.done.values() for document in each.documents]
+    failures = {tag: each.failures for tag, each in outcome.done.items()}
+    if len(failures) > 1 and any(each.documents for each in outcome.done.values()):
+        # Adding a file again is the way to give it to the languages that lack it.
+        failures = {tag: [it for it in own if it.code != "projects.document-exists"] for tag, own in failures.items()}
+    added.failures += merged(failures | {tag: [error.message] for tag, error in outcome.errors.items()})

@@ -1,11 +1,12 @@
 """Figures for a quote or an invoice, and saving them."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
 from dragoman.operations.context import JobContext
 from dragoman.operations.files import read_rules
-from dragoman.projects.project import Project
+from dragoman.projects.project import Project, all_languages
 from dragoman.projects.reports import analysis, effort, tables
 from dragoman.projects.reports.bands import Price, Rates
 
@@ -25,9 +26,17 @@ def analyse_files(
     return analysis.analyse_files(files, source, target, memories, context.progress, context.notify, read_rules(rules))
 
 
-def analyse_project(context: JobContext, project: Project) -> list[analysis.Analysis]:
-    """Count each document's words by match band, against the project's memories as they are now."""
-    return analysis.analyse_project(context.library, project, context.progress)
+def analyse_project(context: JobContext, project: Project, *, for_all: bool = True) -> list[analysis.Analysis]:
+    """Count each document's words by match band, against the project's memories as they are now.
+
+    With `for_all`, each of the project's target languages is counted, against its own memories.
+    """
+    library, analyses = context.library, []
+    for each in all_languages(library, project.id) if for_all else [project]:
+        language = each.job.target_language if each.has_several_languages else ""
+        counted = analysis.analyse_project(library, each, context.progress)
+        analyses += [dataclasses.replace(document, language=language) for document in counted]
+    return analyses
 
 
 def measure_effort(context: JobContext, project: Project, document_id: int | None = None) -> list[effort.Effort]:

@@ -5,7 +5,7 @@ after a restore. The queries here must read every released format.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 from dragoman.library.backups import backup_files
 from dragoman.library.database import Library, open_backup
 from dragoman.library.names import same_name
+from dragoman.projects.project import shown_name
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -43,6 +44,8 @@ class KnownProject(NamedTuple):
     name: str
     client: str
     presence: Presence
+    group_uid: str  # the same for all the target languages of one project
+    language: str  # empty unless the project has had several
 
     @property
     def label(self) -> Message:
@@ -96,6 +99,23 @@ class Inventory(NamedTuple):
     projects: list[KnownProject]
     resources: list[Resource]
 
+    def former(self) -> list[KnownProject]:
+        """Return the projects that are gone, and the removed languages of those that are present."""
+        whole = one_for_each(self.projects)
+        present = {each.group_uid for each in whole if each.presence is Presence.PRESENT}
+        languages = [
+            each._replace(name=f"{each.name} ({each.language})") for each in self.projects if each.group_uid in present
+        ]
+        return [each for each in (*whole, *languages) if each.presence is not Presence.PRESENT]
+
+
+def one_for_each(projects: Iterable[KnownProject]) -> list[KnownProject]:
+    """Keep one of each project's languages: the one that the library knows best, as it has the latest name."""
+    groups: dict[str, list[KnownProject]] = {}
+    for each in projects:
+        groups.setdefault(each.group_uid, []).append(each)
+    return [min(group, key=lambda each: list(Presence).index(each.presence)) for group in groups.values()]
+
 
 def inventory_of(library: Library) -> Inventory:
     """Read what one file holds."""
@@ -105,7 +125,12 @@ def inventory_of(library: Library) -> Inventory:
             "UNION ALL SELECT id, uid, name, client, ? FROM former_projects",
             (Presence.PRESENT, Presence.REMOVED),
         )
-        projects = [KnownProject(number, uid, name, client, Presence(at)) for number, uid, name, client, at in found]
+        query = "SELECT project_id, group_uid, language FROM project_languages"
+        groups = {row[0]: row[1:] for row in library.connection.execute(query)} if library.version >= 5 else {}
+        projects = [
+            KnownProject(number, uid, shown_name(name, uid), client, Presence(at), *groups.get(number, (uid, "")))
+            for number, uid, name, client, at in found
+        ]
         uids = {project.id: project.uid for project in projects}
         return Inventory(projects, [each for table in _COLUMNS for each in _resources(library, table, uids)])
 

@@ -9,6 +9,16 @@ from dragoman_messages.errors import DragomanError
 
 Column = Literal["memory_id", "glossary_id"]
 
+# A query for the ids of all the target languages, present or removed, of the project whose id is ?1.
+IDS_OF_LANGUAGES = """
+    SELECT ?1 UNION SELECT project_id FROM project_languages
+    WHERE group_uid = (SELECT group_uid FROM project_languages WHERE project_id = ?1)
+"""
+_UIDS_OF_LANGUAGES = f"""
+    SELECT uid FROM projects WHERE id IN ({IDS_OF_LANGUAGES})
+    UNION SELECT uid FROM former_projects WHERE id IN ({IDS_OF_LANGUAGES})
+"""
+
 
 class OtherClientError(DragomanError):
     """A memory or glossary serves another client, and may be attached only if it is to be shared."""
@@ -82,13 +92,33 @@ def stop_using(library: Library, project_id: int, column: Column, resource_id: i
 def hand_over(library: Library, project_id: int) -> None:
     """Give what was made for a project to its new client, and refuse what that client may not use."""
     execute = library.connection.execute
-    execute("UPDATE owners SET client = ? WHERE project_uid = ?", _client_and_uid(library, project_id))
+    statement = f"UPDATE owners SET client = ?2 WHERE project_uid IN ({_UIDS_OF_LANGUAGES})"
+    execute(statement, (project_id, _client(library, project_id)))
     query = "SELECT memory_id, written FROM project_memories WHERE project_id = ? ORDER BY written DESC, penalty"
     for memory_id, written in execute(query, (project_id,)).fetchall():
         _claim(library, project_id, "memory_id", memory_id, take=written, share=False)
     query = "SELECT glossary_id FROM project_glossaries WHERE project_id = ? ORDER BY priority"
     for (glossary_id,) in execute(query, (project_id,)).fetchall():
         _claim(library, project_id, "glossary_id", glossary_id, take=False, share=False)
+
+
+def pass_to_other_languages(library: Library, project_id: int, uid: str) -> None:
+    """Let what was made for one language of a project, which is to go, belong to another language that uses it."""
+    execute = library.connection.execute
+    for memory_id, glossary_id in made_for(library, uid):
+        column, table = ("memory_id", "project_memories") if memory_id else ("glossary_id", "project_glossaries")
+        query = f"""SELECT id, uid FROM projects JOIN {table} ON project_id = id
+            WHERE {column} = ?2 AND id != ?1 AND id IN ({IDS_OF_LANGUAGES})"""
+        resource_id = memory_id or glossary_id or 0
+        if heir := execute(query, (project_id, resource_id)).fetchone():
+            execute(f"UPDATE owners SET project_uid = ? WHERE {column} = ?", (heir[1], resource_id))
+            record_made_for(library, column, resource_id, heir[0])
+
+
+def is_made_for_a_project(library: Library, memory_id: int) -> bool:
+    """Tell whether a memory began as one project's own, and was not made by the user."""
+    query = "SELECT 1 FROM origins WHERE memory_id = ? AND project_id"
+    return library.connection.execute(query, (memory_id,)).fetchone() is not None
 
 
 def _claim(library: Library, project_id: int, column: Column, resource_id: int, *, take: bool, share: bool) -> None:
@@ -98,7 +128,7 @@ def _claim(library: Library, project_id: int, column: Column, resource_id: int, 
     named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
     if not named:
         raise DragomanError("projects.memory-deleted" if is_memory else "projects.glossary-deleted")
-    own_client, own_uid = _client_and_uid(library, project_id)
+    own_client = _client(library, project_id)
     query = f"SELECT client, project_uid FROM owners WHERE {column} = ?"
     client, maker = execute(query, (resource_id,)).fetchone() or ("", None)
     if client is None:  # it is shared already
@@ -111,12 +141,13 @@ def _claim(library: Library, project_id: int, column: Column, resource_id: int, 
     if share:
         execute(statement, (resource_id, None, None))
     elif client or maker or take:
-        execute(statement, (resource_id, own_client if take else client, maker if maker == own_uid else None))
+        is_own = (maker,) in execute(_UIDS_OF_LANGUAGES, (project_id,)).fetchall()
+        execute(statement, (resource_id, own_client if take else client, maker if is_own else None))
 
 
-def _client_and_uid(library: Library, project_id: int) -> tuple[str, str]:
+def _client(library: Library, project_id: int) -> str:
     if found := read_row(library, "projects", project_id):
-        return found["client"], found["uid"]
+        return str(found["client"])
     raise DragomanError("projects.removed")
 
 

@@ -22,8 +22,16 @@ from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
 from dragoman.projects.copies import erase_all_copies
 from dragoman.projects.history import erase_prompts
-from dragoman.projects.inventory import Inventory, KnownProject, Presence, Resource, full_inventory, inventory_of
-from dragoman.projects.project import Project, forget_retired, retire_projects
+from dragoman.projects.inventory import (
+    Inventory,
+    KnownProject,
+    Presence,
+    Resource,
+    full_inventory,
+    inventory_of,
+    one_for_each,
+)
+from dragoman.projects.project import Project, all_languages, forget_retired, log_in_languages, retire_projects
 from dragoman.projects.steps import erase_kept_prompts
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -58,7 +66,7 @@ class PurgePlan:
         ]
         losing_terms = [each.name for each in self.with_terms if each not in self.resources]
         lines = [
-            Message("projects.purge-projects", names=[each.label for each in self.projects]),
+            Message("projects.purge-projects", names=[each.label for each in one_for_each(self.projects)]),
             Message("projects.purge-memories", names=self.names("memories")),
             Message("projects.purge-glossaries", names=self.names("glossaries")),
             Message("projects.purge-terms", names=losing_terms),
@@ -92,17 +100,31 @@ class PurgePlan:
 
 
 def remove_project(library: Library, project: Project) -> None:
-    """Delete a project. Its memories and glossaries stay, with what it confirmed into them."""
+    """Delete a project, in all its languages. Its memories and glossaries stay, with what it confirmed into them."""
     with library.transaction():
+        for each in all_languages(library, project.id):
+            retire_projects(library, [each.id])
+            discard_references(library, each.uid)
+    release_space(library)
+
+
+def remove_language(library: Library, project: Project) -> None:
+    """Delete one target language of a project that has others. Its memories and glossaries stay."""
+    with library.transaction():
+        if len(all_languages(library, project.id)) == 1:
+            raise DragomanError("languages.the-last", project=project.name, tag=project.job.target_language)
+        owners.pass_to_other_languages(library, project.id, project.uid)
+        log_in_languages(library, project.id)
         retire_projects(library, [project.id])
         discard_references(library, project.uid)
     release_space(library)
 
 
 def discard_project(library: Library, project: Project) -> None:
-    """Take back a project that could not be started, with what was made for it."""
+    """Take back a project, or one language of it, that could not be started, with what was made for it."""
     with library.transaction():
         delete(library, "projects", project.id)
+        forget_retired(library, [project.id])
         discard_references(library, project.uid)
         for memory_id, glossary_id in owners.made_for(library, project.uid):
             if memory_id:
@@ -114,11 +136,13 @@ def discard_project(library: Library, project: Project) -> None:
 def plan_project_purge(library: Library, name: str, client: str | None = None) -> PurgePlan:
     """Plan the purge of one project, given by its uid or by its latest name and, if need be, its client.
 
-    As in every other command, a name means the present project if there is one.
+    As in every other command, a name means the present project if there is one. All its languages go, also those that
+    were removed. Only the uid of a removed language of a present project means that language alone.
     """
     known = full_inventory(library)
-    named = [each for each in known.projects if each.uid == name]
-    named = named or [each for each in known.projects if same_name(each.name, name)]
+    whole = one_for_each(known.projects)
+    named = [each for each in (*known.former(), *known.projects) if each.uid == name][:1]
+    named = named or [each for each in whole if same_name(each.name, name)]
     fitting = [each for each in named if client is None or same_name(each.client, client)]
     chosen = [each for each in fitting if each.presence is Presence.PRESENT] or fitting
     if not chosen:
@@ -127,16 +151,19 @@ def plan_project_purge(library: Library, name: str, client: str | None = None) -
     if len(chosen) > 1:
         choices = [Message("projects.choice", uid=each.uid, project=each.label) for each in chosen]
         raise DragomanError("projects.several-projects", name=name, choices=choices)
-    namesakes = (each for each in known.projects if same_name(each.name, chosen[0].name) and each not in chosen)
+    group = chosen[0].group_uid
+    languages = [each for each in known.projects if each.group_uid == group]
+    if chosen[0].presence is Presence.PRESENT or all(each.presence is not Presence.PRESENT for each in languages):
+        chosen = languages
+    namesakes = (each for each in whole if same_name(each.name, chosen[0].name) and each.group_uid != group)
     return replace(_plan(library, known, "", chosen), namesakes=tuple(namesakes))
 
 
 def plan_client_purge(library: Library, client: str) -> PurgePlan:
     """Plan the purge of all that is a client's now, or was theirs when the library last knew of it."""
     known = full_inventory(library)
-    plan = _plan(
-        library, known, client, [each for each in known.projects if each.client and same_name(each.client, client)]
-    )
+    theirs = {each.group_uid for each in one_for_each(known.projects) if each.client and same_name(each.client, client)}
+    plan = _plan(library, known, client, [each for each in known.projects if each.group_uid in theirs])
     if not (plan.projects or plan.resources or _has_profile(library, client)):
         raise DragomanError("projects.no-such-client", client=client)
     return plan

@@ -170,7 +170,7 @@ def written_memory(library: Library, project: Project) -> int:
     memories = attached_memories(library, project.id)
     if memories and memories[0].written:
         return memories[0].id
-    memory_id = owners.new_memory(library, project.id, project.name)
+    memory_id = owners.new_memory(library, project.id, project.label)
     owners.use_memory(library, project.id, memory_id, penalty=0, write=True, share=False)
     return memory_id
 
@@ -179,7 +179,7 @@ def written_glossary(library: Library, project: Project) -> int:
     """Return the id of the glossary that takes new terms: the first, or else a new one of the project's own."""
     with library.transaction():
         if not attached_glossaries(library, project.id):
-            attach_glossary(library, project, own_glossary(library, project, project.name))
+            attach_glossary(library, project, own_glossary(library, project, project.label))
         return attached_glossaries(library, project.id)[0].id
 
 

@@ -8,18 +8,20 @@ import typer
 
 from dragoman.cli import options
 from dragoman.cli.opening import job_context, opened_library
-from dragoman.cli.project.options import Name, project_job
+from dragoman.cli.project.languages import Targets, Template, print_added, remove_language, tell_of_template
+from dragoman.cli.project.options import Name, chosen_language, languages_job
 from dragoman.cli.project.resources import Share, WrittenMemory
-from dragoman.cli.terminal import counted, make_sure, notify, one_line
+from dragoman.cli.terminal import make_sure, notify, one_line
 from dragoman.formats.leaving_out import checked_omissions
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name, lasting_model_name
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import purging
-from dragoman.projects.documents import find_document, remove_document, tally
 from dragoman.projects.intake.outcome import NotAVersionError
 from dragoman.projects.project import save_project
+from dragoman.projects.templates import client_template
 from dragoman_messages.errors import DragomanError
+from dragoman_models.languages import language_name
 
 app = typer.Typer()
 
@@ -33,7 +35,7 @@ def new(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files, folders or a Trados package.")
     ] = None,
-    target: options.ToOption = None,
+    targets: Targets = None,
     source: options.FromOption = None,
     client: Annotated[str, typer.Option(help="Whose job it is. Clients' memories are kept apart.")] = "",
     tm: options.MemoryOption = None,
@@ -47,16 +49,24 @@ def new(
             metavar="WHAT", help="notes, comments, alt-text, hidden-slides, style:NAME or column:B. Repeatable."
         ),
     ] = None,
-    policy: Annotated[Policy, options.POLICY] = Policy.LOCAL,
+    policy: Annotated[Policy | None, options.POLICY] = None,
+    template: Template = False,
 ) -> None:
     """Start a project. Languages that are not given are taken from the first file."""
-    if not (files or (source and target)):
+    if not (files or (source and targets)):
         raise typer.BadParameter("give both --from and --to, or a file to take them from")
+    if template and not client.strip():
+        raise typer.BadParameter("it goes with --client", param_hint="--template")
     with job_context() as context:
-        source, target = projects.languages_for(context, files or (), source, target)
+        source, targets = projects.targets_for(context, files or (), source, targets or ())
+        templates = [client_template(context.library, client, source, each) for each in targets if client]
+    tell_of_template(client, templates, is_taken=template)
+    jobs = [each.job for each in templates] if template else [Job(source, each) for each in targets]
+    omissions = checked_omissions(leave_out or ())
+    job, *more_jobs = (replace(each, policy=policy or each.policy, leave_out=omissions) for each in jobs)
     wanted = projects.NewProject(
         name,
-        Job(source, target, policy=policy, leave_out=checked_omissions(leave_out or ())),
+        job,
         files or (),
         client,
         memories=[file_or_name(each) for each in tm or ()],
@@ -64,11 +74,14 @@ def new(
         written_memory=write_tm,
         share=share,
         rules=rules,
+        more_jobs=more_jobs,
+        with_clients_resources=template,
+        with_clients_settings=template,
     )
     with job_context(writing=True) as context:
         project, added = projects.start_project(context, wanted)
-    _print_added(added)
-    print(f"{project.name}: {source} to {target}")
+    print_added(added)
+    print(f"{project.name}: {source} to {', '.join(targets)}")
     if not files:
         notify("It has no documents yet. Add them with dragoman project add.")
 
@@ -76,9 +89,9 @@ def new(
 @app.command()
 def add(name: Name, files: Files) -> None:
     """Add documents. Each is given a trial delivery, and what is skipped in it is named."""
-    with project_job(name) as (context, project):
-        added = projects.add_files(context, project, files)
-    _print_added(added)
+    with languages_job(name) as (context, languages):
+        added = projects.add_files(context, languages[0], files, for_all=len(languages) > 1)
+    print_added(added)
 
 
 @app.command()
@@ -89,20 +102,28 @@ def update(
     force: Annotated[bool, typer.Option("--force", help="Even if it seems to be no version of the document.")] = False,
 ) -> None:
     """Replace a document by its new version, keeping the work on what has not changed."""
-    with project_job(name) as (context, project):
-        old = find_document(context.library, project.id, document) if document else None
+    from dragoman.operations.languages import update_document
+
+    with languages_job(name) as (context, languages):
         try:
-            done = projects.update_document(context, project, file, old, force=force)
+            outcome = update_document(context, languages, file, document, force=force)
         except NotAVersionError as error:
             raise DragomanError("cli.not-a-version", cause=error) from error
-    if isinstance(done, projects.Added):
-        _print_added(done)
-        return
-    print(f"{done.document.name}: {done.counts}")
-    for lost in done.lost:
-        notify(one_line(lost.message))
-    if done.lost:
-        notify("project undo brings the earlier version back, with this work")
+    added, has_lost = projects.Added(failures=outcome.failures), False
+    for tag, done in outcome.done.items():
+        if isinstance(done, projects.Added):
+            added.documents += done.documents
+            added.failures += [each.about(language_name(tag)) if languages[1:] else each for each in done.failures]
+            continue
+        suffix = f" ({tag})" if languages[0].has_several_languages else ""
+        print(f"{done.document.name}{suffix}: {done.counts}", flush=True)
+        for lost in done.lost:
+            notify(one_line(lost.message))
+        has_lost |= bool(done.lost)
+    if has_lost:
+        where = ", in the language that --to names" if languages[0].has_several_languages else ""
+        notify(f"project undo brings the earlier version back, with this work{where}")
+    print_added(added)
 
 
 @app.command("set")
@@ -124,16 +145,17 @@ def set_(
     built_in_rules: Annotated[bool, typer.Option("--built-in-rules", help="Drop the client's rules.")] = False,
 ) -> None:
     """Change a project's name, client, policy, engine, brief or splitting rules."""
-    with project_job(name) as (context, project):
-        if rules or built_in_rules:
-            projects.set_splitting_rules(context, project, rules)
+    with languages_job(name) as (context, languages):
         models = tuple(lasting_model_name(each) for each in model if each != "auto") if model else None
-        brief: TranslationBrief = replace(
-            project.job.brief, **_given(formality=formality, audience=audience, style=style)
-        )
-        job = replace(project.job, brief=brief, **_given(policy=policy, engine=engine, preset=preset, models=models))
-        job = replace(job, **_given(correct_source=correct_source))
-        save_project(context.library, replace(project, job=job, **_given(name=new_name, client=client)))
+        if rules or built_in_rules:
+            projects.set_splitting_rules(context, languages[0], rules, for_all=len(languages) > 1)
+        for project in languages:
+            brief: TranslationBrief = replace(
+                project.job.brief, **_given(formality=formality, audience=audience, style=style)
+            )
+            job = replace(project.job, **_given(policy=policy, engine=engine, preset=preset, models=models))
+            job = replace(job, brief=brief, **_given(correct_source=correct_source))
+            save_project(context.library, replace(project, job=job, **_given(name=new_name, client=client)))
 
 
 @app.command()
@@ -145,9 +167,14 @@ def remove(
     yes: options.Yes = False,
 ) -> None:
     """Remove a project, and keep its memories and glossaries."""
-    with project_job(name) as (context, project):
+    from dragoman.operations.languages import remove_documents
+
+    with languages_job(name) as (context, languages):
+        project = languages[0]
         if document:
-            remove_document(context.library, find_document(context.library, project.id, document))
+            remove_documents(context.library, languages, document)
+        elif chosen_language.get():
+            remove_language(context, project, yes)
         else:
             make_sure(f"Remove the project '{project.name}', with its documents and their translations?", yes)
             projects.remove_project(context, project)
@@ -180,19 +207,6 @@ def purge(
     make_sure("Erase them for good, from the backups too?", yes)
     with job_context() as context:
         projects.purge(context, plan)
-
-
-def _print_added(added: projects.Added) -> None:
-    """Print each new document's size, and exit 1 if a file was refused."""
-    with opened_library() as library:
-        for document in added.documents:
-            counts = tally(library, document.project_id, document.id)
-            segments, words = counted(counts.segments.total(), "segment"), counted(counts.words.total(), "word")
-            print(f"{document.name}: {segments}, {words}")
-    for failure in added.failures:
-        notify(failure)
-    if added.failures:
-        raise typer.Exit(1)
 
 
 def _given(**values: object) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from dragoman.cli.project.options import Name, opened
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.formats.units import Status
 from dragoman.projects.documents import Tally, list_documents, tally
-from dragoman.projects.project import list_projects
+from dragoman.projects.languages import tally_together
+from dragoman.projects.project import Project, projects_with_languages
 
 app = typer.Typer()
 
@@ -20,20 +21,22 @@ app = typer.Typer()
 def list_(as_json: AsJson = False) -> None:
     """List the projects, the latest first."""
     with opened_library() as library:
-        tallies = [(project, tally(library, project.id)) for project in list_projects(library)]
+        groups = projects_with_languages(library)
+        tallies = [(languages, tally_together(library, languages[0].id)) for languages in groups]
     if as_json:
-        for project, counts in tallies:
-            print_json_lines(
-                [{"name": project.name, "client": project.client, **asdict(project.job), **_figures(counts)}]
-            )
+        for (project, *others), counts in tallies:
+            named = {"name": project.name, "client": project.client, **asdict(project.job)}
+            named |= {"target_languages": project.target_languages} if others else {}
+            print_json_lines([named | _figures(counts)])
     elif not tallies:
         notify("There are no projects yet. Start one with dragoman project new.")
     else:
         rows = []
-        for project, counts in tallies:
-            languages = project.job.source_language, project.job.target_language
-            changed = f"{datetime.fromtimestamp(project.changed):%Y-%m-%d %H:%M}"
-            rows.append((project.name, project.client, *languages, *_words_and_percent(counts), changed))
+        for languages, counts in tallies:
+            project = languages[0]
+            pair = project.job.source_language, ", ".join(project.target_languages)
+            changed = f"{datetime.fromtimestamp(max(each.changed for each in languages)):%Y-%m-%d %H:%M}"
+            rows.append((project.name, project.client, *pair, *_words_and_percent(counts), changed))
         print_table(("Project", "Client", "From", "To", "Words", "Done %", "Changed"), rows)
 
 
@@ -46,7 +49,8 @@ def status(name: Name, as_json: AsJson = False) -> None:
         tallies = [(each, tally(library, project.id, each.id)) for each in list_documents(library, project.id)]
         if as_json:
             print_json_lines(
-                {"document": each.name, **_figures(counts), "warnings": each.warnings} for each, counts in tallies
+                {"document": each.name, **_language(project), **_figures(counts), "warnings": each.warnings}
+                for each, counts in tallies
             )
             return
         job = project.job
@@ -67,6 +71,10 @@ def status(name: Name, as_json: AsJson = False) -> None:
     for each, _ in tallies:
         for warning in each.warnings:
             notify(f"{each.name}: {warning}")
+
+
+def _language(project: Project) -> dict[str, str]:
+    return {"target_language": project.job.target_language} if project.has_several_languages else {}
 
 
 def _words_and_percent(counts: Tally) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import typer
 
 from dragoman.cli.analyze import PriceOption, Rate, SaveRates, Sheet, chosen_price, chosen_rates, show_analyses
 from dragoman.cli.options import AsJson, Force, check_output
-from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
+from dragoman.cli.project.options import Name, OneDocument, document_id, languages_job, opened, project_job
 from dragoman.cli.project.review import print_errors
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.operations.context import JobContext
@@ -35,8 +35,8 @@ def analyze(
 
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force)
-    with project_job(name, writing=False) as (context, project):
-        analyses = reports.analyse_project(context, project)
+    with languages_job(name, writing=False) as (context, languages):
+        analyses = reports.analyse_project(context, languages[0], for_all=len(languages) > 1)
     show_analyses(analyses, rates, quoted, output, as_json, force)
 
 

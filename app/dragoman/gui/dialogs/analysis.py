@@ -18,7 +18,7 @@ from dragoman.gui.widgets import ValueBox, field, label, row, shrinkable
 from dragoman.library.user_data import PRICE
 from dragoman.operations.reports import analyse_project, save_analysis
 from dragoman.projects.project import Project
-from dragoman.projects.reports.analysis import Analysis, combined
+from dragoman.projects.reports.analysis import Analysis, combined, quote_lines, with_language_totals
 from dragoman.projects.reports.bands import Band, Price, parse_price, parse_rate, save_rates, saved_rates
 from dragoman_messages.errors import DragomanError
 
@@ -27,7 +27,8 @@ class AnalysisDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, project: Project) -> None:
         super().__init__(parent, tr("Analysis and quote"), 980, 610)
         self._background, self._project, self._rates = background, project, saved_rates()
-        self._analyses: list[Analysis] = []
+        self._of_files: list[Analysis] = []
+        self._analyses: list[Analysis] = []  # with their totals
         counts = {tr("Band"): 0, tr("Segments"): -92, tr("Words"): -80, tr("Characters"): -100}
         widths = counts | {tr("Rate %"): -76, tr("Weighted words"): -130}
         self.table = ReadOnlyTable(tr("Words by match band"), widths, self._ask_rate)
@@ -50,8 +51,8 @@ class AnalysisDialog(Dialog):
         background.job(self, tr("Analysis"), analyse_project, project).then(self._take).tied_to(self)
 
     def _take(self, analyses: list[Analysis]) -> None:
-        self._analyses = [combined(analyses), *analyses]
-        self.file.offer({at: worded(each.name) for at, each in enumerate(self._analyses)})
+        self._of_files, self._analyses = analyses, [combined(analyses), *with_language_totals(analyses)]
+        self.file.offer({at: worded(each.title) for at, each in enumerate(self._analyses)})
         self.file.setVisible(len(analyses) > 1)
         self._save.setEnabled(True)
         self._show()
@@ -74,7 +75,8 @@ class AnalysisDialog(Dialog):
         # A price that is half typed is no mistake yet.
         with suppress(DragomanError):
             if (price := self._price) and self._analyses:
-                self.quote.setText(worded(price.quote(self._analyses[self.file.value].weighted(self._rates))))
+                chosen = [self._analyses[self.file.value]] if self.file.value else self._of_files
+                self.quote.setText("\n".join(map(worded, quote_lines(chosen, self._rates, price))))
 
     def done(self, result: int) -> None:
         if self.price.isModified():
@@ -96,7 +98,7 @@ class AnalysisDialog(Dialog):
     def _save_sheet(self) -> None:
         name, price = tr("{project} analysis", project=self._project.name) + ".xlsx", self._price
         if path := files.choose_new_file(self, tr("Save the analysis"), name, tr("Excel workbooks (*.xlsx)")):
-            figures = self._analyses[1:], self._rates, price
+            figures = self._of_files, self._rates, price
             job = self._background.job(self, tr("Saving"), save_analysis, *figures, path, replace=True)
             job.then(lambda _: self.say_saved(path))
 

@@ -1,11 +1,12 @@
 """From dropped files to an open project."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary.store import list_glossaries
@@ -15,16 +16,19 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import POLICIES, client_box, language_boxes
 from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.dialogs.leaving_out import LeaveOutField
+from dragoman.gui.dialogs.targets import TargetLanguages
+from dragoman.gui.dialogs.templates import TemplateOffer
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, check_box, field, form, label, row
 from dragoman.library import preferences
 from dragoman.library.names import unused_name
 from dragoman.memory.store import list_memories
+from dragoman.operations.languages import models_to_offer
 from dragoman.operations.projects import Added, NewProject, preview_files, start_project
-from dragoman.pipeline.job import Job
+from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.intake.file_kinds import FilesPreview, FileUse, use_of
 from dragoman.projects.project import Project, keep_folder, list_projects
-from dragoman.projects.resources import clients_resources
+from dragoman.projects.templates import ClientTemplate, client_template
 from dragoman_messages.message import Message
 from dragoman_models.catalogue import CatalogueEntry
 from dragoman_models.languages import base_language
@@ -57,11 +61,22 @@ class NewProjectDialog(Dialog):
         self.memory = ValueBox(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: tr("None")}
         self.glossary = ValueBox(tr("Glossary"), glossaries | {each.id: each.name for each in list_glossaries(library)})
-        self.with_clients = check_box("", checked=True)
+        self.targets, self.template = TargetLanguages(self.target), TemplateOffer()
+        self.with_clients = self.template.resources
+        self._templates: list[ClientTemplate] = []
+        self._own_policy: Policy | None = None  # what the field held before a client's ban on machines was put there
         self.policy = ValueBox(tr("Machine translation"), POLICIES)
-        self.pretranslate, self.offer = check_box(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
-        languages = tr("Languages"), row(self.source, label("→", "muted"), self.target, stretch=[1, 0, 1])
-        resources = self.with_clients, (tr("Confirm into"), self.memory), self.glossary
+        self.pretranslate, self.offer = (
+            check_box(tr("Pre-translate now"), preferences.PRETRANSLATE.get()),
+            _ModelsOffer(),
+        )
+        arrow = label("→", "muted")
+        arrow.setMinimumHeight(self.source.sizeHint().height())
+        pair = row(self.source, arrow, self.targets, stretch=[8, 0, 9])
+        for each in (self.source, arrow):
+            pair.setAlignment(each, Qt.AlignmentFlag.AlignTop)
+        languages = tr("Languages"), pair
+        resources = ("", self.template), (tr("Confirm into"), self.memory), self.glossary
         self.leave_out = LeaveOutField(background, documents)
         self._fields = form(
             languages, self.name, self.client, *resources, self.leave_out, self.policy, self.pretranslate
@@ -76,13 +91,12 @@ class NewProjectDialog(Dialog):
         self._usual_target = self.target.currentText()
         listing = label(_listed(self._paths), "muted", wrap=True)
         self.lay_out(listing, self.as_glossaries, self._fields, self.offer, buttons=[self.begin])
-        for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
+        for signal in (self.source.currentTextChanged, self.targets.changed, self.client.currentTextChanged):
+            signal.connect(lambda: self._offer_template())
+            signal.connect(lambda: self.banner.clear())
+        self._offer_template()
+        for signal in (self.policy.currentTextChanged, self.pretranslate.toggled, self.template.settings.toggled):
             signal.connect(lambda: self._consider())
-        for box in (self.source, self.target, self.client):
-            box.currentTextChanged.connect(lambda: self._offer_clients())
-            box.currentTextChanged.connect(lambda: self.banner.clear())
-        self._offer_clients()
-        self.pretranslate.toggled.connect(lambda: self._consider())
         self.target.setFocus()
         self._follow(background.job(self, tr("Reading"), preview_files, self._paths).then(self._fill))
         self.rejected.connect(lambda: self._running.stop())
@@ -112,6 +126,7 @@ class NewProjectDialog(Dialog):
         if preview.target_languages:
             chosen = self.target.known
             self.target.allow_only(preview.target_languages)
+            self.targets.allow_only(preview.target_languages)
             self.target.choose(chosen if chosen in preview.target_languages else preview.target_languages[0])
         elif preview.likely_target and self.target.currentText() == self._usual_target:
             # A heading that says German does not overrule the translator's usual Swiss German.
@@ -130,31 +145,38 @@ class NewProjectDialog(Dialog):
         names = [path.name for path in self._paths if use_of(path) is FileUse.GLOSSARY or path in taken]
         self.glossary.setItemText(0, tr("Only {names}", names=names) if names else tr("None"))
 
-    def _offer_clients(self) -> None:
-        source, target, client = self.source.known, self.target.known, self.client.currentText()
-        job = Job(source, target) if source and target and client else None
-        memories, glossaries = clients_resources(self._background.library, client, job) if job else ({}, [])
-        counts = {"memories": len(memories), "glossaries": len(glossaries)}
-        if glossaries:
-            reading = tr(
-                "Also read this client's {memories:# memory|# memories} and {glossaries:# glossary|# glossaries}",
-                **counts,
-            )
-        else:
-            reading = tr("Also read this client's {memories:# memory|# memories}", **counts)
-        self.with_clients.setText(reading)
-        self._fields.setRowVisible(self.with_clients, bool(memories or glossaries))
+    def _offer_template(self) -> None:
+        source, client = self.source.known, self.client.currentText()
+        targets = self.targets.known if source else []
+        self._templates = [client_template(self._background.library, client, source or "", each) for each in targets]
+        self._fields.setRowVisible(self.template, self.template.offer(self._templates))
+        is_banned = any(each.job.policy is Policy.NO_MACHINE for each in self._templates)
+        if is_banned and not self._own_policy:
+            self._own_policy = self.policy.value
+            self.policy.choose(Policy.NO_MACHINE)
+        elif self._templates and self._own_policy and not is_banned:
+            self.policy.choose(self._own_policy)
+            self._own_policy = None
+        self._consider()
+
+    @property
+    def _jobs(self) -> list[Job]:
+        """A job for each target language that is named so far."""
+        is_taken = self.template.settings.isChecked()
+        jobs = (each.job if is_taken else Job(*each.job.languages) for each in self._templates)
+        return [replace(job, policy=self.policy.value, leave_out=self.leave_out.value) for job in jobs]
 
     def _consider(self) -> None:
-        source, target = self.source.known, self.target.known
-        is_wanted = self.pretranslate.isChecked()
-        job = Job(source, target, policy=self.policy.value) if source and target and is_wanted else None
-        self.offer.consider(self._background, job)
+        is_lasting = self.template.settings.isChecked() and any(each.written for each in self._templates)
+        self.memory.setItemText(
+            0, tr("As in the client's settings") if is_lasting else tr("A new memory for this project")
+        )
+        self.offer.consider_all(self._background, self._jobs if self.pretranslate.isChecked() else [])
 
     def _start(self) -> None:
-        job = Job(self.source.tag, self.target.tag, policy=self.policy.value, leave_out=self.leave_out.value)
-        if job.source_language == job.target_language:
+        if self.source.tag in self.targets.tags:
             raise InputError(tr("The two languages are the same"))
+        job, *more_jobs = self._jobs
         new = NewProject(
             self.name.text(),
             job,
@@ -164,6 +186,8 @@ class NewProjectDialog(Dialog):
             glossaries=[self.glossary.value] if self.glossary.value else [],
             written_memory=self.memory.value,
             with_clients_resources=self.with_clients.isChecked(),
+            more_jobs=more_jobs,
+            with_clients_settings=self.template.settings.isChecked(),
         )
         notices: list[Message] = []
         running = self._background.job(self, tr("Importing"), start_project, new).then(partial(self._finish, notices))
@@ -178,6 +202,15 @@ class NewProjectDialog(Dialog):
         allowed_models = self.offer.entries if self.pretranslate.isChecked() else None
         self.accept()
         self.started.emit(StartedProject(project.id, notices, added.failures, allowed_models))
+
+
+class _ModelsOffer(ModelOffer):
+    def consider_all(self, background: Background, jobs: Sequence[Job]) -> None:
+        """Offer the models that any of these jobs lacks."""
+        self._show([])
+        background.forget_query(self, models_to_offer)
+        if jobs:
+            background.query(self, models_to_offer, jobs).then(self._show)
 
 
 def _listed(paths: Sequence[Path]) -> str:

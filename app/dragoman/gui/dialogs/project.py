@@ -13,6 +13,7 @@ from dragoman.gui.dialogs.resources import ResourcesTab
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, check_box, column, field, form, label, page, row, text_box
+from dragoman.operations.languages import save_for_all
 from dragoman.operations.projects import set_splitting_rules
 from dragoman.pipeline.job import TranslationBrief
 from dragoman.projects.files import FileRole, files_of
@@ -25,7 +26,7 @@ class ProjectSettingsDialog(Dialog):
     def __init__(
         self, parent: QWidget, background: Background, session: Session, *, at_resources: bool = False
     ) -> None:
-        super().__init__(parent, session.project.name, 800, 600)
+        super().__init__(parent, session.project.label, 800, 600)
         self._session = session
         self.resources = ResourcesTab(background, session)
         pages = {tr("Brief"): self._brief(), tr("Memories and glossaries"): self.resources}
@@ -49,7 +50,11 @@ class ProjectSettingsDialog(Dialog):
         self.model = ValueBox(tr("Model"), {job.models: ", ".join(job.models)} | models, job.models)
         self.correcting = check_box(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         drafting = self.policy, self.preset, self.model, (tr("Noisy source"), self.correcting)
-        return page(column(form(self.formality, self.audience, self.notes, *drafting)))
+        fields = form(self.formality, self.audience, self.notes, *drafting)
+        self.for_all = check_box(tr("Give this brief and preset to the project's other languages too"))
+        fields.addRow("", self.for_all)
+        fields.setRowVisible(self.for_all, self._session.project.has_several_languages)
+        return page(column(fields))
 
     def _general(self) -> QWidget:
         project = self._session.project
@@ -67,14 +72,15 @@ class ProjectSettingsDialog(Dialog):
         job = replace(project.job, brief=brief, policy=self.policy.value, preset=self.preset.value)
         job = replace(job, models=self.model.value, correct_source=self.correcting.isChecked())
         named = replace(project, name=self.name.text(), client=self.client.currentText())
-        self._session.do(save_project, replace(named, job=job, instructions=self.instructions.toPlainText()))
+        save = save_for_all if self.for_all.isChecked() else save_project
+        self._session.do(save, replace(named, job=job, instructions=self.instructions.toPlainText()))
 
     def _choose_rules(self) -> None:
         if path := files.choose_file(self, tr("SRX rules or a list of abbreviations"), tr("Rules (*.srx *.txt)")):
             self._set_rules(path)
 
     def _set_rules(self, path: Path | None) -> None:
-        self._session.bulk_job(tr("Splitting"), set_splitting_rules, self._session.project, path)
+        self._session.bulk_job(tr("Splitting"), set_splitting_rules, self._session.project, path, for_all=True)
 
     def _name_rules(self) -> None:
         stored = files_of(self._session.library, self._session.project.id, FileRole.RULES)

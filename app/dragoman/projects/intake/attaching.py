@@ -31,20 +31,24 @@ def attach_memory_file(
     notify: Notify = no_notice,
     *,
     penalty: int = 0,
+    for_all: bool = False,
 ) -> int:
-    """Import a file as a memory that the project reads, and that is purged with it. A new version joins the old."""
+    """Import a file as a memory that the project reads, and that is purged with it. A new version joins the old.
+
+    `for_all` says that the project's other target languages are to read it too.
+    """
     from dragoman.memory.importing import import_memory
 
-    name = f"{project.name}: {storable(path.stem)}"
+    name = _name_for(project, path, for_all=for_all)
     read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
-    earlier = next((each.id for each in read if same_name(each.name, name)), None)
+    earlier = next((each.id for each in read if _came_from(each.name, project, path)), None)
     memory_id = earlier or new_memory(library, project.id, name)
     try:
         source, target = project.job.languages
         # A client's next job may be into another of the file's languages.
         import_memory(
             library, memory_id, path, progress, notify, source_language=source, target_language=target,
-            other_targets=bool(project.client),
+            other_targets=bool(project.client) or for_all,
         )  # fmt: skip
         check_memory(library, memory_id, path.name, (source, target), notify)
         attach_memory(library, project, memory_id, penalty=penalty)
@@ -56,15 +60,21 @@ def attach_memory_file(
 
 
 def attach_glossary_file(
-    library: Library, project: Project, path: Path, progress: Progress = no_progress, notify: Notify = no_notice
+    library: Library,
+    project: Project,
+    path: Path,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    for_all: bool = False,
 ) -> int:
     """Import a file as a glossary that is purged with the project. A new version updates the old one."""
     from dragoman.glossary.importing import import_glossary
     from dragoman.glossary.store import delete_glossary
 
-    name = f"{project.name}: {storable(path.stem)}"
-    earlier = next((each.id for each in attached_glossaries(library, project.id) if same_name(each.name, name)), None)
-    glossary_id = earlier or own_glossary(library, project, name)
+    attached = attached_glossaries(library, project.id)
+    earlier = next((each.id for each in attached if _came_from(each.name, project, path)), None)
+    glossary_id = earlier or own_glossary(library, project, _name_for(project, path, for_all=for_all))
     try:
         source, target = project.job.languages
         import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)
@@ -75,6 +85,15 @@ def attach_glossary_file(
             delete_glossary(library, glossary_id)
         raise
     return glossary_id
+
+
+def _name_for(project: Project, path: Path, *, for_all: bool) -> str:
+    return f"{project.name if for_all else project.label}: {storable(path.stem)}"
+
+
+def _came_from(name: str, project: Project, path: Path) -> bool:
+    """Tell by its name whether a memory or a glossary was imported from an earlier version of a file."""
+    return any(same_name(name, _name_for(project, path, for_all=for_all)) for for_all in (True, False))
 
 
 def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:

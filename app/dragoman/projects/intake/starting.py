@@ -33,6 +33,12 @@ def languages_of(
         return job_languages(original, source, target, notify)
 
 
+def package_targets(paths: Sequence[Path]) -> list[str]:
+    """Return the first file's target languages if it is a package, and otherwise none."""
+    first, _ = next(iter(documents_in(paths)))
+    return package_contents(first).target_languages if is_package(first) else []
+
+
 def add_paths(
     library: Library,
     project: Project,
@@ -43,15 +49,21 @@ def add_paths(
     """Add files, folders and packages. Return each document or what kept it out, as one failure stops no other file."""
     outcomes: list[ProjectDocument | DragomanError] = []
     for path, folder in documents_in(paths, notify):
-        name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}" if folder else None
         try:
-            if is_package(path):
-                outcomes += add_package(library, project, path, progress, notify)
-            else:
-                outcomes.append(add_file(library, project, path, progress, notify, name=name))
+            outcomes += add_path(library, project, path, folder, progress, notify)
         except DragomanError as error:
             outcomes.append(error)
     return outcomes
+
+
+def add_path(
+    library: Library, project: Project, path: Path, folder: Path | None, progress: Progress, notify: Notify
+) -> list[ProjectDocument | DragomanError]:
+    """Add one file or package. `folder` is the one that the user gave, if the file was found in it."""
+    if is_package(path):
+        return add_package(library, project, path, progress, notify)
+    name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}" if folder else None
+    return [add_file(library, project, path, progress, notify, name=name)]
 
 
 def preview_files(paths: Sequence[Path]) -> FilesPreview:

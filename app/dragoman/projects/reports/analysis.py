@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ from dragoman.text.sentences import Rules
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
+from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.memory.search import Memories
@@ -43,6 +45,13 @@ class Count:
 class Analysis:
     name: str
     bands: dict[Band, Count]  # every band, in order
+    language: str = ""  # the target language, in a project with several
+
+    @property
+    def title(self) -> str:
+        if not self.language:
+            return self.name
+        return Message("languages.analysis", language=language_name(self.language), name=self.name)
 
     @property
     def total(self) -> Count:
@@ -57,7 +66,8 @@ class Analysis:
         bands = {
             band: asdict(count) | {"weighted_words": self.weighted(rates, band)} for band, count in self.bands.items()
         }
-        return {"file": self.name, **asdict(self.total), "weighted_words": self.weighted(rates), "bands": bands}
+        named = {"file": self.name, "target_language": self.language} if self.language else {"file": self.name}
+        return {**named, **asdict(self.total), "weighted_words": self.weighted(rates), "bands": bands}
 
     def table(self, rates: Rates) -> list[tuple[object, ...]]:
         """Return the rows that stand under TABLE_HEADER."""
@@ -126,19 +136,41 @@ def analyse(
 
 
 def combined(analyses: Sequence[Analysis]) -> Analysis:
-    return Analysis(
-        Message("projects.all-files"), {band: sum((each.bands[band] for each in analyses), Count()) for band in Band}
-    )
+    bands = {band: sum((each.bands[band] for each in analyses), Count()) for band in Band}
+    languages = {each.language for each in analyses} or {""}
+    if len(languages) > 1:
+        return Analysis(Message("languages.all"), bands)
+    return Analysis(Message("projects.all-files"), bands, languages.pop())
+
+
+def with_language_totals(analyses: Sequence[Analysis]) -> list[Analysis]:
+    """Return the analyses of files. If they are of several languages, the total of each stands before its files."""
+    groups = _by_language(analyses)
+    if len(groups) < 2:
+        return list(analyses)
+    return [each for group in groups for each in ([combined(group), *group] if len(group) > 1 else group)]
+
+
+def quote_lines(analyses: Sequence[Analysis], rates: Rates, price: Price) -> list[Message]:
+    """Return what the job costs and then, if it has several languages, what each of them does."""
+    totals = list(map(combined, _by_language(analyses))) or [combined(analyses)]
+    whole = price.quote(*(each.weighted(rates) for each in totals))
+    parts = totals if len(totals) > 1 else []
+    return [whole, *(price.quote(each.weighted(rates)).about(language_name(each.language)) for each in parts)]
 
 
 def save_analysis(
     analyses: Sequence[Analysis], rates: Rates, path: Path, *, price: Price | None = None, replace: bool = False
 ) -> None:
-    """Save a workbook of one sheet: all files together, if there are several, and then each file."""
-    shown = [combined(analyses), *analyses] if len(analyses) > 1 else analyses
-    tables = [ReportTable(analysis.name, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
-    quote = ["Quote", price.quote(shown[0].weighted(rates))] if price else []
+    """Save a workbook of one sheet: all files together, if there are several, and then each language and file."""
+    shown = [combined(analyses), *with_language_totals(analyses)] if len(analyses) > 1 else analyses
+    tables = [ReportTable(analysis.title, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
+    quote = ["Quote", *quote_lines(analyses, rates, price)] if price else []
     save_workbook("Analysis", tables, path, quote, replace=replace)
+
+
+def _by_language(analyses: Sequence[Analysis]) -> list[list[Analysis]]:
+    return [list(group) for _, group in groupby(analyses, lambda each: each.language)]
 
 
 def _counted(banded: Iterable[tuple[AnalysedSegment, Band]]) -> dict[Band, Count]:

@@ -85,9 +85,11 @@ class Price(NamedTuple):
     per_word: Decimal
     currency: str
 
-    def quote(self, weighted_words: float) -> Message:
-        total = (self.per_word * Decimal(str(weighted_words))).quantize(Decimal("0.01"), ROUND_HALF_UP)
-        words = f"{weighted_words:,.2f}".rstrip("0").removesuffix(".")
+    def quote(self, *weighted_words: float) -> Message:
+        """Price some weighted words. Several amounts are priced one by one, so that a quote's lines add up."""
+        amounts = (self.per_word * Decimal(str(each)) for each in weighted_words)
+        total = sum(amount.quantize(Decimal("0.01"), ROUND_HALF_UP) for amount in amounts)
+        words = f"{sum(weighted_words):,.2f}".rstrip("0").removesuffix(".")
         unit = f" {self.currency}".rstrip()
         return Message("projects.quote", total=f"{total:,}{unit}", words=words, price=f"{self.per_word}{unit}")
 

@@ -131,7 +131,7 @@ def measure_effort(
 
 
 def effort_report(project: Project, efforts: Sequence[Effort]) -> Report:
-    return Report(f"Effort: {project.name}", [efforts[0].summary, METHOD], [each.table() for each in efforts])
+    return Report(f"Effort: {project.label}", [efforts[0].summary, METHOD], [each.table() for each in efforts])
 
 
 def _effort(library: Library, document_id: int, name: str, words_of: Callable[[str], list[str]]) -> Effort:

@@ -54,7 +54,7 @@ def findings_report(library: Library, project: Project, wanted: WantedFindings, 
     tables = [ReportTable("By kind", _COUNTS_HEADER, [*counts, total], has_total=True)]
     if listed:
         tables.append(ReportTable("Dismissed findings" if wanted.dismissed else "Findings by segment", _HEADER, listed))
-    name = f"{project.name}, {names[wanted.document_id]}" if wanted.document_id else project.name
+    name = f"{project.label}, {names[wanted.document_id]}" if wanted.document_id else project.label
     return Report(f"Findings: {name}", lines, tables)
 
 

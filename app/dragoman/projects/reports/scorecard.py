@@ -189,7 +189,7 @@ def scorecard(
         scope = ScorecardScope.ALL if is_marked_only else ScorecardScope.REVIEWED
     is_all = scope is ScorecardScope.ALL
     read = [it for it in chosen if it.is_marked or (it.is_translated if is_all else it.is_reviewed)]
-    name = f"{project.name}, {chosen[0].document}" if document_id and chosen else project.name
+    name = f"{project.label}, {chosen[0].document}" if document_id and chosen else project.label
     return Scorecard(name, scope, sum(it.segments for it in read), sum(it.words for it in read), pass_mark, errors)
 
 
