@@ -271,7 +271,8 @@ def _languages(rows: Sequence[dict[str, Any]]) -> list[Project]:
     targets = tuple(job.target_language for job in jobs)
     projects = []
     for row, job in zip(rows, jobs, strict=True):
-        values = dict(row, name=shown_name(row["name"], row["uid"]), job=job, target_languages=targets)
+        values = row.copy()
+        values.update(name=shown_name(row["name"], row["uid"]), job=job, target_languages=targets)
         projects.append(Project(**{each.name: values[each.name] for each in fields(Project)}))
     return projects
 
