@@ -87,17 +87,17 @@ def show_analyses(
 ) -> None:
     from dragoman.operations import reports
     from dragoman.operations.context import JobContext
-    from dragoman.projects.reports.analysis import TABLE_HEADER, combined
+    from dragoman.projects.reports.analysis import TABLE_HEADER, combined, quote_lines, with_language_totals
 
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
     else:
-        with_total = [*analyses, combined(analyses)] if len(analyses) > 1 else analyses
+        with_total = [*with_language_totals(analyses), combined(analyses)] if len(analyses) > 1 else analyses
         for at, analysis in enumerate(with_total):
-            print(f"\n{analysis.name}" if at else analysis.name)
+            print(f"\n{analysis.title}" if at else analysis.title)
             print_table(TABLE_HEADER, analysis.table(rates))
         if price:
-            print(f"\n{price.quote(combined(analyses).weighted(rates))}")
+            print("", *quote_lines(analyses, rates, price), sep="\n")
     if output:
         reports.save_analysis(JobContext(), analyses, rates, price, output, replace=force)
         notify(f"Wrote {output}")

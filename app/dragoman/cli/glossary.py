@@ -265,7 +265,8 @@ def extract(
     with job_context(writing=bool(into)) as context:
         library = context.library
         named = tuple(glossaries.find_file_or_memory(library, name) for name in texts or ())
-        sources = glossaries.TermSources(named, source, target, find_project(library, project) if project else None)
+        found = find_project(library, project, target) if project else None
+        sources = glossaries.TermSources(named, source, target, found)
         known = [existing.id] if into and (existing := store.find_glossary(library, into)) else []
         proposed = glossaries.propose_terms(
             context, sources, known, other_glossaries=glossary or (), limit=limit, least_count=min_count

@@ -10,7 +10,7 @@ from dragoman.cli.options import language
 from dragoman.cli.project.options import Name
 from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, some_ids
 from dragoman.projects.filtering import segment_ids
-from dragoman.projects.project import find_project
+from dragoman.projects.project import find_languages, find_project
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns
 from dragoman.quality.checks import CheckScope, all_checks, plug_ins
@@ -18,6 +18,8 @@ from dragoman.quality.findings import Severity
 from dragoman.quality.profiles import FIXED_CHECKS, CheckLevel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+Target = Annotated[str | None, language("--to", "The target language, in a project with several.")]
 
 
 @app.command()
@@ -34,12 +36,13 @@ def check(
     name: Name,
     rescore: Annotated[bool, typer.Option("--rescore", help="Estimate every risk anew.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
+    target: Target = None,
 ) -> None:
     """Run every check on a project, and list what is found. Exits 3 if segments are empty or have errors."""
     from dragoman.operations.delivery import check_project
 
     with job_context(writing=True) as context:
-        library, project = context.library, find_project(context.library, name)
+        library, project = context.library, find_project(context.library, name, target)
         found = check_project(context, project, rescore=rescore)
         segments = [segment.as_checked() for segment in rows(library, segment_ids(library, project.id))]
     for cause in found.unwritable:
@@ -63,6 +66,7 @@ def profile(
     ] = None,
     client: Annotated[bool, typer.Option("--client", help="NAME is a client's.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Put all other checks back to their defaults.")] = False,
+    target: Target = None,
 ) -> None:
     """Show a client's profile of checks, or turn checks off and change their severity, as in: quotes=off."""
     from dragoman.operations.quality import change_check_profile
@@ -70,7 +74,8 @@ def profile(
 
     changes = dict(map(_check_and_level, settings or ()))
     with job_context(writing=bool(changes or reset)) as context:
-        owner = name if client else find_project(context.library, name)
+        clients_name = name if client else find_languages(context.library, name)[0].client
+        owner = clients_name if client or clients_name else find_project(context.library, name, target)
         if changes or reset:
             change_check_profile(context, owner, changes, reset=reset)
         found = read_profile(context.library, owner)
@@ -135,12 +140,12 @@ def missed(share: Annotated[str | None, typer.Argument(metavar="[PERCENT|default
 
 
 @app.command()
-def flags(name: Name) -> None:
+def flags(name: Name, target: Target = None) -> None:
     """Learn from the sample, flag a project's drafts anew, and show the reading that each missed share costs."""
     from dragoman.operations import quality
 
     with job_context(writing=True) as context:
-        project = find_project(context.library, name)
+        project = find_project(context.library, name, target)
         quality.adapt_flags(context, project)
         costs, chosen, calibration = quality.flag_choices(context.library, project)
     listed = [
@@ -152,12 +157,14 @@ def flags(name: Name) -> None:
 
 
 @app.command()
-def sample(name: Name, size: Annotated[int, typer.Option(min=1, help="How many it should hold.")] = 50) -> None:
+def sample(
+    name: Name, size: Annotated[int, typer.Option(min=1, help="How many it should hold.")] = 50, target: Target = None
+) -> None:
     """Draw drafts at random for you to read closely. What you edit in them sets the threshold."""
     from dragoman.operations import quality
 
     with job_context(writing=True) as context:
-        ids = quality.draw_sample(context, find_project(context.library, name), size)
+        ids = quality.draw_sample(context, find_project(context.library, name, target), size)
     print(*ids, sep="\n")
     notify(f"Read closely, correct and confirm {counted(len(ids), 'segment')}: {some_ids(ids)}")
 

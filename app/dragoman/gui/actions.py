@@ -130,6 +130,7 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [
             Action("switch_side", tr("Between source and target"), "Tab"),
+            Action("next_language", tr("Next target language"), "Ctrl+Shift+L"),
             Action("next_panel", tr("Next panel"), "F6"),
         ],
     ],
@@ -166,6 +167,7 @@ MENUS: dict[str, list[list[Action]]] = {
     tr("&Project"): [
         [
             Action("project_settings", tr("Project settings and brief…"), icon="tune-variant"),
+            Action("project_languages", tr("Target languages…"), icon="translate"),
             Action("project_resources", tr("Project memories and glossaries…"), icon="link-variant"),
         ],
         [

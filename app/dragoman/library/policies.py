@@ -106,8 +106,12 @@ def policies_by_uid(connection: sqlite3.Connection, version: int) -> dict[str, P
 
 def tighten_policies(connection: sqlite3.Connection, version: int, policies: Mapping[str, Policy]) -> None:
     """Give each project in a library of any format its policy among these, if that is stricter than its own."""
+    # A project's languages have one policy, also those that were not there when it was tightened.
+    query = "SELECT uid, group_uid FROM (SELECT id, uid FROM projects UNION SELECT id, uid FROM former_projects) "
+    groups = dict(connection.execute(f"{query} JOIN project_languages ON project_id = id")) if version >= 5 else {}
     for uid, own in policies_by_uid(connection, version).items():
-        if (policy := policies.get(uid, own)).allows(own):
+        uids = [uid, *(other for other, group in groups.items() if group == groups.get(uid))]
+        if (policy := strictest(policies.get(each, own) for each in uids)).allows(own):
             continue
         connection.execute("UPDATE projects SET job = json_set(job, '$.policy', ?) WHERE uid = ?", (policy, uid))
         if version >= 3:

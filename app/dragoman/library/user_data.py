@@ -57,6 +57,7 @@ SAMPLE = UserData("sample", dict[str, float]())  # for each scorer: the risks of
 IS_REVISION = UserData("revision", False)  # the job is to revise the translation that came with the files
 PROJECT_FOLDER = UserData("project folders", "")
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
+LAST_LANGUAGE = UserData("last language", "")  # that was open, in a project with several; the first of them stores it
 FOLLOWED_STEP = UserData("followed step", 0)  # the id of the latest whose corrections all untouched drafts follow
 
 

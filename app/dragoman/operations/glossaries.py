@@ -156,11 +156,13 @@ def find_file_or_memory(library: Library, name: str, if_missing: str = "glossary
 
 def find_term_sources(library: Library, name: str, source: str | None, target: str | None) -> TermSources:
     """Return the project with this name, or else the file or the memory."""
-    from dragoman.projects.project import list_projects
+    from dragoman.projects.project import find_project, list_projects
 
     for project in list_projects(library):
         if same_name(project.name, name):
-            return TermSources(project=project)
+            return TermSources(
+                project=find_project(library, name, target) if project.has_several_languages else project
+            )
     return TermSources((find_file_or_memory(library, name, "glossary.no-project-file-or-memory"),), source, target)
 
 

@@ -7,8 +7,11 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_group
 
+from dragoman.cli.project.each_language import give_language_option
+
 MODULES = {
     "jobs": ("new", "add", "update", "set", "remove", "purge"),
+    "languages": ("languages", "template"),
     "overview": ("list", "status"),
     "resources": ("attach", "detach"),
     "delivery": ("translate", "check", "export"),
@@ -34,7 +37,7 @@ class _LazyGroup(TyperGroup):
             for module in [module for module, names in MODULES.items() if cmd_name in names] or MODULES:
                 part = import_module(f"{__name__}.{module}").app
                 part.rich_markup_mode = self.rich_markup_mode
-                self.commands.update(get_group(part).commands)
+                self.commands.update(give_language_option(get_group(part)).commands)
         return self.commands.get(cmd_name)
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import opened_library
 from dragoman.cli.options import GlossaryOption, MemoryOption
-from dragoman.cli.project.options import Name, opened, project_job
+from dragoman.cli.project.each_language import heading_of
+from dragoman.cli.project.options import Name, languages_job, opened
 from dragoman.glossary.store import get_glossary
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory
@@ -39,18 +41,22 @@ def attach(
     """Attach memories, glossaries and reference files. A file is imported for this project alone."""
     from dragoman.operations import projects
 
-    with project_job(name) as (context, project):
-        if write_tm:
-            memory_id = get_memory(context.library, write_tm).id
+    with languages_job(name) as (context, languages):
+        first, for_all = languages[0], len(languages) > 1
+        for project in languages if write_tm else ():
+            memory_id = get_memory(context.library, write_tm or "").id
             resources.attach_memory(context.library, project, memory_id, write=True, share=share)
         for each in tm or ():
-            projects.attach_memory(context, project, file_or_name(each), penalty=penalty, share=share)
+            projects.attach_memory(context, first, file_or_name(each), penalty=penalty, share=share, for_all=for_all)
         for each in glossary or ():
-            projects.attach_glossary(context, project, file_or_name(each), share=share)
+            projects.attach_glossary(context, first, file_or_name(each), share=share, for_all=for_all)
         for path in reference or ():
-            projects.attach_reference(context, project, path)
-    with opened(name, writing=False) as (library, project):
-        show_resources(library, project)
+            projects.attach_reference(context, first, path, for_all=for_all)
+    with opened_library() as library:
+        for project in languages:
+            if for_all:
+                print(heading_of(project))
+            show_resources(library, project)
 
 
 @app.command()

@@ -71,6 +71,8 @@ class PretranslationDialog(Dialog):
             "shown": tr("Those that are shown"),
             "selected": tr("The selected ones"),
         }
+        if session.project.has_several_languages:
+            scopes = {"project": "", "language": tr("This language")} | scopes | {"project": tr("All languages")}
         if len(session.documents) > 1:
             scopes["document"] = tr("This document")
         self.scope = ValueBox(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")
@@ -101,6 +103,8 @@ class PretranslationDialog(Dialog):
     def _start(self) -> None:
         session, grid, project = self._session, self._grid, self._session.project
         ids = {"shown": grid.segments.shown.ids, "selected": grid.selected}.get(self.scope.value)
+        if self.scope.value == "language":
+            ids = grid.segments.all.ids
         if self.scope.value == "document":
             ids = segment_ids(session.library, project.id, Filter(grid.require_current().document_id))
         # A trial with copies or pseudo-text is no choice of engine for the project.

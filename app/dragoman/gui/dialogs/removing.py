@@ -38,7 +38,7 @@ class FormerProjectsDialog(Dialog):
         self._background.query(self, full_inventory).then(self._show)
 
     def _show(self, known: Inventory) -> None:
-        former = [project for project in known.projects if project.presence is not Presence.PRESENT]
+        former = known.former()
         self.table.offer(former, lambda each: (each.name, each.client, _STATES[each.presence]), tr("There are none."))
 
     def _chosen(self) -> KnownProject:

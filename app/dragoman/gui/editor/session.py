@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from dragoman.formats.units import Status
 from dragoman.gui.background.jobs import BackgroundJob
@@ -46,10 +47,10 @@ class Session(QObject):
         super().__init__(owner)
         self.library, self.background, self._owner = background.library, background, owner
         self.is_busy = False
-        self._pretranslation_subject = "drafting", project_id
         self._revision = revision_of(self.library, project_id)
         self._rows: dict[int, Row] = {}
         self._read(project_id)
+        self._pretranslation_subject = "drafting", self.project.group_uid
         self.unsaved: dict[int, Text] = {}
         self._typing: TypingStep | None = None
         self._saving = timer(owner, _MILLISECONDS_UNSAVED, self.save)
@@ -135,7 +136,7 @@ class Session(QObject):
     def follow_pretranslation(self, job: BackgroundJob[Any]) -> None:
         """Mark a job as this project's pre-translation, which it stays if the project is closed and opened again."""
         job.subject = self._pretranslation_subject
-        job.always(self.catch_up).always(self.pretranslation_ended.emit)
+        job.always(self._end_pretranslation)
         self.pretranslation_started.emit()
 
     def stop_pretranslation(self) -> None:
@@ -175,6 +176,12 @@ class Session(QObject):
         self.is_busy = is_busy
         self.busy_changed.emit(is_busy)
         self.catch_up()
+
+    def _end_pretranslation(self) -> None:
+        # One that drafts several languages outlasts a switch to another, which ends this session.
+        if isValid(self):
+            self.catch_up()
+            self.pretranslation_ended.emit()
 
     def _pretranslations(self) -> list[BackgroundJob[Any]]:
         return [job for job in self.background.running if job.subject == self._pretranslation_subject]
