@@ -3,14 +3,16 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
+from itertools import compress
 
 import regex
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.projects.criteria import SORT_KEYS, Criteria, places_by_repeats
 from dragoman.quality.mqm import MqmSeverity
 from dragoman_messages.errors import DragomanError
 
@@ -94,11 +96,29 @@ class Filter:
     checkable: bool = False  # as in Row.is_checkable
     unchecked: bool = False  # it has a target whose findings are not known
     repeat: int | None = None  # a Row.repeat, for the segments with that row's source
+    criteria: Criteria = field(default_factory=Criteria)
 
 
 def segment_ids(library: Library, project_id: int, wanted: Filter | None = None) -> list[int]:
-    """Return the ids of the segments that pass the filter, in reading order, document after document."""
+    """Return the ids of the segments that pass the filter: in reading order, unless the filter asks for another."""
     wanted = wanted or Filter()
+    criteria, key = wanted.criteria, SORT_KEYS.get(wanted.criteria.order)
+    if not (key or criteria.needs_repeats):
+        return _passing(library, project_id, wanted)[0]
+    with library.snapshot():
+        expressions = ["repeat"] * criteria.needs_repeats + ([key] if key else [])
+        ids, *columns = _passing(library, project_id, wanted, *expressions)
+        places: Iterable[int] = range(len(ids))
+        if criteria.needs_repeats:
+            is_narrowed = wanted.search or wanted.document_id or _conditions(wanted)[0]
+            needs_all = is_narrowed and criteria.needs_counts
+            everywhere = _passing(library, project_id, Filter(), "repeat")[1] if needs_all else columns[0]
+            places = places_by_repeats(columns[0], everywhere, criteria)
+    return [ids[at] for at in (sorted(places, key=columns[-1].__getitem__) if key else places)]
+
+
+def _passing(library: Library, project_id: int, wanted: Filter, *expressions: str) -> list[list[int]]:
+    """Return the ids that meet the conditions, in reading order, and each expression's whole number for them."""
     conditions, values = _conditions(wanted)
     search = wanted.search if wanted.search and wanted.search.text else None
     sides = ("source", "target") if wanted.side is SearchSide.BOTH else (wanted.side.value,)
@@ -107,18 +127,37 @@ def segment_ids(library: Library, project_id: int, wanted: Filter | None = None)
     if like.strip("_"):
         conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
         values += [f"%{like}%"] * len(sides)
-    table = "shown_segments" if conditions or search else "segments"
-    other_side = "target" if wanted.side is SearchSide.BOTH else "''"
-    columns = f"id, {sides[0]}, {other_side}" if search else "id"
-    query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
-    query += "ORDER BY unit, span_start"
-    ids: list[int] = []
+    is_plain = not (conditions or search) and not any("is_checked" in each for each in expressions)
+    rest = (
+        f"FROM {'segments' if is_plain else 'shown_segments'} WHERE {' AND '.join(['document_id = ?', *conditions])} "
+    )
+    rest += "ORDER BY unit, span_start"
+    # One list in JSON is read several times as fast as its rows.
+    named = ", ".join(f"{each} AS n{at}" for at, each in enumerate(("id", *expressions)))
+    lists = ", ".join(f"json_group_array(n{at})" for at in range(len(expressions) + 1))
+    columns: list[list[int]] = [[] for _ in ("id", *expressions)]
+    execute = library.connection.execute
     for document_id in document_ids(library, project_id):
-        if wanted.document_id in (None, document_id):
+        if wanted.document_id not in (None, document_id):
+            continue
+        found: list[list[int]] = []
+        if expressions or not search:
+            packed = execute(f"SELECT {lists} FROM (SELECT {named} {rest})", (document_id, *values)).fetchall()[0]
+            found = list(map(json.loads, packed))
+        if search:
+            other_side = "target" if wanted.side is SearchSide.BOTH else "''"
             # A pattern that is refused halfway must not leave the connection reading.
-            with closing(library.connection.execute(query, (document_id, *values))) as found:
-                ids += search.among(found) if search else [row[0] for row in found]
-    return ids
+            with closing(execute(f"SELECT id, {sides[0]}, {other_side} {rest}", (document_id, *values))) as texts:
+                found = _only(found, search.among(texts))
+        for column, more in zip(columns, found, strict=True):
+            column += more
+    return columns
+
+
+def _only(columns: list[list[int]], ids: list[int]) -> list[list[int]]:
+    """Return these ids, with their values in those columns that follow the first, which is of ids."""
+    is_kept = list(map(set(ids).__contains__, columns[0])) if columns else []
+    return [ids, *(list(compress(column, is_kept)) for column in columns[1:])]
 
 
 def document_ids(library: Library, project_id: int) -> list[int]:
@@ -143,6 +182,7 @@ def _conditions(wanted: Filter) -> tuple[list[str], list[object]]:
             json.dumps(list(wanted.marked_as)) if wanted.marked_as else None
         ),
         "repeat = ?": wanted.repeat,
+        **wanted.criteria.conditions(),
     }
     used = {condition: value for condition, value in compared.items() if value is not None}
     return [*(condition for condition, on in switches.items() if on), *used], list(used.values())

@@ -1,7 +1,8 @@
 """Choosing which segments the grid shows, and the fields for replacing in them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import astuple, replace
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -10,10 +11,14 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.dialogs.criteria import CriteriaDialog, describe_criteria
 from dragoman.gui.editor.model import CheckFilter, SampleFilter, SegmentsModel, ids_passing
 from dragoman.gui.language import tr, tr_name
-from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
+from dragoman.gui.widgets import ValueBox, button, column, field, label, page, pop_up, row, shrinkable, timer, tool
+from dragoman.projects.criteria import Criteria, authors_of
 from dragoman.projects.filtering import Filter, Search, SearchSide
+from dragoman.projects.saved_filters import delete_filter, save_filter, saved_filters
 from dragoman.quality.mqm import MqmSeverity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
@@ -50,6 +55,9 @@ class FilterBar(QWidget):
         super().__init__()
         self._segments, self._background = segments, background
         self._pause = timer(self, 150, self.apply)
+        self.criteria = Criteria()
+        self._saved: dict[str, Filter] = {}
+        self._kinds = dict(_KINDS)
         self.search = field(tr("Find"), hint=tr("Find and filter"))
         self.search.setClearButtonEnabled(True)
         self.search.textEdited.connect(lambda: self._pause.start())
@@ -67,7 +75,12 @@ class FilterBar(QWidget):
             tool("format-letter-matches", tr("Whole words"), self.apply, checkable=True),
             tool("regex", tr("Regular expression"), self.apply, checkable=True),
         ]
-        self._count = label(role="muted")
+        self._count, self._summary = label(role="muted"), shrinkable(label(role="strong"))
+        self._more = tool("filter-variant", tr("Filter and sort…"), self.choose_criteria)
+        self._more_saved = tool("filter-check-outline", tr("Saved filters…"), self.choose_saved)
+        dropping = tool("close", tr("Drop these conditions and the order"), partial(self.use_criteria, Criteria()))
+        self._in_force = page(row(self._summary, dropping, margin=(4, 0, 0, 0), stretch=[1]))
+        self._in_force.hide()
         self.replacement = field(tr("Replace with"), hint=tr("Replace with, in the targets that are shown"))
         self.replacement.returnPressed.connect(self.replace_one)
         buttons = (
@@ -78,17 +91,20 @@ class FilterBar(QWidget):
         self.replacing = page(row(self.replacement, *buttons, spacing=6))
         self.replacing.hide()
         options = row(*self._options, spacing=0)
-        finding = row(self.search, options, self.side, self.kind, self.document, self._count, spacing=6, stretch=[1])
-        self.setLayout(column(finding, self.replacing, margin=6, spacing=6))
+        choices = self.side, self.kind, self.document, row(self._more, self._more_saved, spacing=0)
+        finding = row(self.search, options, *choices, self._count, spacing=6, stretch=[1])
+        self.setLayout(column(finding, self._in_force, self.replacing, margin=6, spacing=6))
         # Tab goes from what is found to what replaces it, past the options between them.
         for before, after in pairwise([self.search, self.replacement, *buttons, *self._options]):
             self.setTabOrder(before, after)
         segments.modelReset.connect(self._describe)
         self._describe()
+        self._more_saved.hide()
+        timer(self, 500, self._read_saved).start()  # the project opens first
 
     @property
     def wanted(self) -> Filter:
-        wanted = replace(self.kind.value, document_id=self.document.value)
+        wanted = replace(self.kind.value, document_id=self.document.value, criteria=self.criteria)
         if text := self.search.text():
             search = Search(text, *(option.isChecked() for option in self._options))
             return replace(wanted, search=search, side=self.side.value)
@@ -98,11 +114,17 @@ class FilterBar(QWidget):
         self._pause.stop()
         wanted, session = self.wanted, self._segments.session
         session.end_typing()
+        asked_among = self._segments.all
+        self._summary.setText(describe_criteria(self.criteria))
+        self._in_force.setVisible(self.criteria != Criteria())
 
         def show(ids: list[int] | None) -> None:
-            # What was merged or removed meanwhile is no longer among the project's segments.
-            known = self._segments.all.places
-            self._segments.show_only(wanted, None if ids is None else [each for each in ids if each in known])
+            if ids:
+                session.catch_up()
+                # What was merged or removed meanwhile is no longer among the project's segments.
+                if self._segments.all is not asked_among:
+                    ids = [each for each in ids if each in self._segments.all.places]
+            self._segments.show_only(wanted, ids)
             if then_find:
                 self.find_next.emit()
 
@@ -114,6 +136,7 @@ class FilterBar(QWidget):
 
     def clear(self) -> None:
         self.search.clear()
+        self.criteria = Criteria()
         self.replacing.hide()
         with QSignalBlocker(self.kind), QSignalBlocker(self.side):
             self.kind.choose(Filter())
@@ -128,8 +151,55 @@ class FilterBar(QWidget):
             for check, count in counts.items()
         }
         any_check = {CheckFilter(): tr("With findings")} if checks else {}
-        self.kind.offer(_KINDS | any_check | checks, next(iter(any_check), None))
+        self._kinds = _KINDS | any_check | checks
+        self.kind.offer(self._kinds, next(iter(any_check), None))
         self.apply()
+
+    def choose_criteria(self) -> None:
+        self._read_saved()
+        session, in_use = self._segments.session, replace(self.wanted, document_id=None)
+        name = next((name for name, saved in self._saved.items() if saved == in_use), "")
+
+        def delete() -> None:
+            delete_filter(session.project, name)
+            self._read_saved()
+
+        authors = authors_of(session.library, session.project.id)
+        CriteriaDialog(self, self.criteria, authors, name, self.use_criteria, delete).open()
+
+    def use_criteria(self, criteria: Criteria, name: str = "") -> None:
+        """Add the criteria to the filter. With a name, save the whole filter too."""
+        if name:
+            if isinstance(self.kind.value, SampleFilter | CheckFilter):
+                raise InputError(tr("A filter by a check or a sample cannot be saved. Choose other segments to show."))
+            save_filter(self._segments.session.project, name, replace(self.wanted, criteria=criteria))
+            self._read_saved()
+        self.criteria = criteria
+        self.apply()
+
+    def choose_saved(self) -> None:
+        self._read_saved()
+        if entries := [(name, partial(self._use_saved, name)) for name in self._saved]:
+            pop_up(self, self._more.mapToGlobal(self._more.rect().bottomLeft()), entries)
+        else:
+            self.choose_criteria()
+
+    def _use_saved(self, name: str) -> None:
+        saved = self._saved[name]
+        search = saved.search or Search("")
+        self.search.setText(search.text)
+        for option, is_on in zip(self._options, astuple(search)[1:], strict=True):
+            option.setChecked(is_on)
+        kind, self.criteria = replace(saved, search=None, side=SearchSide.BOTH, criteria=Criteria()), saved.criteria
+        # The command line can save conditions that the list has no entry for.
+        self.kind.offer(self._kinds | {kind: self._kinds.get(kind, name)}, kind)
+        with QSignalBlocker(self.side):
+            self.side.choose(saved.side)
+        self.apply()
+
+    def _read_saved(self) -> None:
+        self._saved = saved_filters(self._segments.session.project)
+        self._more_saved.setVisible(bool(self._saved))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_options()
@@ -153,7 +223,7 @@ class FilterBar(QWidget):
         self.document.offer({None: tr("All documents")} | names, segments.filter.document_id)
         self.document.setVisible(len(documents) > 1)
         total, shown = len(segments.all.ids), len(segments.shown.ids)
-        if segments.filter == Filter():
+        if segments.filter == Filter(criteria=Criteria(order=segments.filter.criteria.order)):
             count = tr("{total:# segment|# segments}", total=total)
         else:
             count = tr("{shown:,} of {total:# segment|# segments}", shown=shown, total=total)
