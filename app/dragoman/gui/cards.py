@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtCore import QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from dragoman.gui.badges import BADGE_WIDTH, Badge, StateIcon, draw_badge, draw_icon
@@ -13,7 +13,7 @@ from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
-from dragoman.gui.widgets import tooltip
+from dragoman.gui.widgets import Entry, pop_up, tooltip
 from dragoman.operations.editor.highlights import Line
 
 Value = TypeVar("Value")
@@ -49,6 +49,7 @@ class CardList(QListWidget, Generic[Value]):
         self.values: list[Value] = []
         self.when_empty = ""
         self._take = take
+        self._delete: Callable[[Value], object] | None = None
         self._painter = _Painter(self, gutter, side_by_side)
         self.setItemDelegate(self._painter)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -79,6 +80,32 @@ class CardList(QListWidget, Generic[Value]):
             for at, card in enumerate(shown):
                 self.item(at).setToolTip(card.caption and tooltip(card.caption))  # it may be cut short
         self.viewport().update()
+
+    def redraw(self, at: int, card: Card) -> None:
+        """Replace a card by one with the same text, and leave the choice and the scrolling as they are."""
+        self.cards[at] = card
+        self.viewport().update()
+
+    def offer_changes(
+        self, menu_of: Callable[[Value], Sequence[Sequence[Entry]]], delete: Callable[[Value], object]
+    ) -> None:
+        """Give the cards a context menu, and have the Delete key act on the chosen one."""
+
+        def show_menu(point: QPoint) -> None:
+            if (value := self.value) is not None and (groups := menu_of(value)):
+                pop_up(self, self.viewport().mapToGlobal(point), *groups)
+
+        self._delete = delete
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(show_menu)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Delete or not self._delete:
+            super().keyPressEvent(event)
+        # A key that is held down must not go on to the cards that move up.
+        elif self.currentRow() >= 0 and not event.isAutoRepeat():
+            with telling_failures(self):
+                self._delete(self.values[self.currentRow()])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -118,7 +118,11 @@ class MatchesPanel(CardList[Suggestion | UsageExample]):
         cards = [(self._card(each, number), each) for number, each in enumerate(suggestions, 1)]
         not_a_match = tr("Not a match")
         examples = [(Card(each.lines, joined(not_a_match, *each.caption), _REFERENCE), each) for each in self._examples]
+        chosen = self.value if self.currentRow() >= 0 else None
         self.fill([*cards, *examples], tr("No match in the memories. {reason}", reason=reason))
+        # A draft that comes in must not move the choice, which the Delete key acts on.
+        if chosen in self.values:
+            self.setCurrentRow(self.values.index(chosen))
 
     def _card(self, suggestion: Suggestion, number: int) -> Card:
         key = self._keymap.key(f"apply_{number}")

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-
 from dragoman.gui.cards import Card, CardList
-from dragoman.gui.dialogs.terms import add_selected_term, edit_found_term
+from dragoman.gui.dialogs.terms import add_selected_term
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import joined, tr
@@ -28,8 +26,6 @@ class TermsPanel(CardList[FoundTerm]):
             describe_term=partial(add_selected_term, grid, grid.session, grid, asking=True),
             **{f"insert_term_{number}": partial(self._insert_number, number) for number in range(1, _KEYS + 1)},
         )
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._show_menu)
 
     def show_terms(self, terms: list[FoundTerm]) -> None:
         self._grid.source.highlight("terms", [term.highlight for term in terms])
@@ -60,12 +56,6 @@ class TermsPanel(CardList[FoundTerm]):
     def _insert_number(self, number: int) -> None:
         if number <= len(self.values):
             self.insert(self.values[number - 1])
-
-    def _show_menu(self, point: QPoint) -> None:
-        if term := self.value:
-            inserts = [(tr("Insert {term}", term=each), partial(self._grid.insert, each)) for each in term.wordings]
-            edit = tr("Edit the entry…"), partial(edit_found_term, self._grid, self._session, term.concept_id)
-            pop_up(self, self.viewport().mapToGlobal(point), inserts, [edit])
 
     def _card(self, term: FoundTerm, number: int) -> Card:
         parts: list[tuple[str, Look | None]] = [(term.source, Look.MUTED), ("  →  ", Look.MUTED)]

@@ -14,6 +14,7 @@ class Suggestion(NamedTuple):
     score: int | None
     caption: tuple[str, ...]
     source: Line | None = None  # a match's, with its differences from the segment
+    entry_id: int | None = None  # in a memory
 
 
 class FoundTerm(NamedTuple):
@@ -35,6 +36,7 @@ class UsageExample(NamedTuple):
     source: Line | None  # a reference file has none
     target: Line
     caption: tuple[str, ...]
+    entry_id: int | None = None  # in a memory
 
     @property
     def lines(self) -> list[Line]:
