@@ -47,7 +47,7 @@ class Inflection:
     """The word forms of one language."""
 
     def __init__(self, language: str) -> None:
-        self.language = language
+        self.language, self.dictionary_code = language, _DICTIONARY_CODES.get(language, language)
         try:
             self._stemmer = Stemmer.Stemmer(_STEMMER_CODES.get(language, language), 0)
         except KeyError:
@@ -61,6 +61,11 @@ class Inflection:
     @property
     def has_dictionary(self) -> bool:
         return bool(self._dictionary)
+
+    def lemmas_of(self, word: str) -> set[str]:
+        """Return the word's lemma in small letters, and the verb behind a participle. An unknown word has none."""
+        lemma = self._entry_of(word)
+        return {each.lower() for each in (lemma, lemma and self.entry(lemma)) if each}
 
     def _closeness(self, word: str, term_word: str) -> Closeness:
         if self.stem(term_word) not in self.stems(word):
@@ -131,7 +136,7 @@ class Inflection:
 
     @cached_property
     def _dictionary(self) -> Mapping[str, str]:
-        return lemmas(_DICTIONARY_CODES.get(self.language, self.language))
+        return lemmas(self.dictionary_code)
 
 
 @cache

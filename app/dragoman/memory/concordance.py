@@ -3,8 +3,9 @@
 import heapq
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from dragoman.library.database import Library
@@ -15,12 +16,17 @@ from dragoman.memory.score import comparable, word_pattern
 from dragoman.memory.store import entries_containing, fetch_entries
 from dragoman.text.tagged import Text
 
+_LONGEST_INFLECTED = 8  # words of a phrase
+# The index confuses some words, and a form may be taken for a word that half the memory has.
+_MOST_MISSES = 400
+
 
 class ConcordanceHit(NamedTuple):
     entry: Entry
     searched: SearchedPair
     phrase: str
     in_target: bool
+    forms: tuple[frozenset[str], ...] = ()  # what each of its words may be, if they may be inflected
 
     @property
     def source(self) -> Text:
@@ -31,12 +37,20 @@ class ConcordanceHit(NamedTuple):
         return self.searched.sides(self.entry)[1]
 
     @property
+    def searched_side(self) -> Text:
+        return self.searched.sides(self.entry)[self.in_target]
+
+    @property
+    def other_side(self) -> Text:
+        return self.searched.sides(self.entry)[not self.in_target]
+
+    @property
     def memory(self) -> str:
         return self.searched.memory
 
     def spans(self) -> list[tuple[int, int]]:
         """Return where the phrase is in the plain text of the side that was searched."""
-        text = self.target if self.in_target else self.source
+        text = self.searched_side
         plain = text.plain
         if "*" in self.phrase:
             pattern = r"\w*".join(map(re.escape, self.phrase.strip().split("*")))
@@ -45,6 +59,11 @@ class ConcordanceHit(NamedTuple):
         words = [found for span in pairwise(cuts) for found in word_pattern().finditer(plain, *span)]
         wanted, size = _in_a_row(self.phrase), len(word_pattern().findall(self.phrase))
         runs = (words[at : at + size] for at in range(len(words) - size + 1))
+        if self.forms:
+            folded = [unicodedata.normalize("NFC", word[0]).casefold() for word in words]
+            starts = (at for at, word in enumerate(folded[: len(words) - size + 1]) if word in self.forms[0])
+            whole = (at for at in starts if all(map(frozenset.__contains__, self.forms, folded[at : at + size])))
+            return [(words[at].start(), words[at + size - 1].end()) for at in whole if at + size <= len(words)]
         return [(run[0].start(), run[-1].end()) for run in runs if _in_a_row(" ".join(w[0] for w in run)) == wanted]
 
 
@@ -78,6 +97,53 @@ def find_occurrences(
                         yield ConcordanceHit(entry, searched, phrase, in_target)
 
     return _distinct(occurrences(), limit)
+
+
+def find_inflected(
+    library: Library,
+    searched_pairs: Sequence[tuple[SearchedPair, SearchIndex]],
+    phrase: str,
+    in_target: bool,
+    limit: int,
+    forms_of: Callable[[str], Iterable[str]],
+) -> list[ConcordanceHit]:
+    """Return the entries with a phrase as it is, and then those with its words in other forms.
+
+    Where there are many of both, the other forms get a third of the places.
+    """
+    exact = find_occurrences(library, searched_pairs, phrase, in_target, limit)
+    phrase = unicodedata.normalize("NFC", phrase)
+    if not 0 < len(words := word_pattern().findall(phrase)) <= _LONGEST_INFLECTED:
+        return exact
+    spellings = [{word, *filter(word_pattern().fullmatch, forms_of(word))} for word in words]
+    forms = tuple(frozenset(form.casefold() for form in each) for each in spellings)
+
+    def verified(candidates: Iterator[tuple[int, int]], searched: SearchedPair) -> Iterator[tuple[int, ConcordanceHit]]:
+        misses, size = 0, 4
+        while misses < _MOST_MISSES and (batch := list(islice(candidates, size))):
+            entries, size = fetch_entries(library.connection, [entry_id for _, entry_id in batch]), min(2 * size, 64)
+            for length, entry_id in batch:
+                hit = (
+                    ConcordanceHit(entries[entry_id], searched, phrase, in_target, forms)
+                    if entry_id in entries
+                    else None
+                )
+                if hit and hit.spans():
+                    misses = 0
+                    yield length, hit
+                else:
+                    misses += 1
+
+    queues = []
+    for searched, index in searched_pairs:
+        codes = ["".join(sorted({index.coder.codes(form) for form in each})) for each in spellings]
+        as_typed = "".join(map(index.coder.codes, words))
+        queues += [verified(each, searched) for part in index.parts for each in part.containing_forms(codes, as_typed)]
+    known = {(hit.entry.plain_source, hit.entry.plain_target) for hit in exact}
+    found = (hit for _, hit in heapq.merge(*queues, key=itemgetter(0)))
+    new = (hit for hit in found if (hit.entry.plain_source, hit.entry.plain_target) not in known)
+    others = _distinct(new, room) if (room := max(limit - len(exact), limit // 3)) else []
+    return [*(hit._replace(forms=forms) for hit in exact[: limit - len(others)]), *others]
 
 
 def find_with_wildcard(

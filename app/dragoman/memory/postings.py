@@ -245,6 +245,50 @@ class Postings:
                     lengths.take(holders).tolist(), arrays.ids.take(ranks.take(holders)).tolist(), strict=True
                 )
 
+    def containing_forms(self, forms: Sequence[str], but: str) -> list[Iterator[tuple[int, int]]]:
+        """Find the texts that have, in a row, one of each of these strings of codes, but not just the codes `but`.
+
+        Return their lengths and ids, the shortest first, in one iterator for each code of the rarest word.
+        """
+        lists = [[self._rarest(_keys(_array(code)).tolist(), code) for code in codes] for codes in forms]
+        rarest = min(range(len(forms)), key=lambda at: sum(map(self._list_size, lists[at])))
+        masks = [
+            _masks(_keys(_array(code)).item() for code in codes) for codes in (*forms[:rarest], *forms[rarest + 1 :])
+        ]
+        wanted = np.zeros((len(forms), _KEYS), bool)
+        for is_form, codes in zip(wanted, forms, strict=True):
+            is_form[_array(codes)] = True
+        leads = zip(forms[rarest], lists[rarest], strict=True)
+        return [
+            self._with_forms(key, rarest, ord(code), wanted, masks, _array(but))
+            for code, key in leads
+            if self._list_size(key) and code != but
+        ]
+
+    def _with_forms(
+        self, key: int, lead: int, code: int, wanted: Array, masks: list[Array], but: Array
+    ) -> Iterator[tuple[int, int]]:
+        """Go through a key's list, for the phrases that have this code as their word number `lead`."""
+        arrays, start, end, step = self.arrays, self._list_starts[key], self._list_starts[key + 1], 512
+        while start < end:
+            ranks = arrays.lists[start : min(start + step, end)]
+            start, step = start + step, min(step * 2, 1 << 13)
+            for mask in masks:
+                planes = [plane.take(ranks) & bits for plane, bits in zip(self._planes, mask, strict=True) if bits]
+                ranks = ranks.compress(np.bitwise_or.reduce(planes) != 0)
+            if not len(ranks):
+                continue
+            lengths = arrays.lengths.take(ranks)
+            words, ends = arrays.codes.take(_places(arrays.starts.take(ranks), lengths)), lengths.cumsum()
+            places = (words == code).nonzero()[0]
+            holders = ends.searchsorted(places, "right")
+            places -= lead
+            fits = (places >= (ends - lengths).take(holders)) & (places + len(wanted) <= ends.take(holders))
+            phrases = words.take(places.compress(fits)[:, None] + np.arange(len(wanted)))
+            is_found = wanted[np.arange(len(wanted)), phrases].all(axis=1) & (phrases != but).any(axis=1)
+            holders = holders.compress(fits).compress(is_found)
+            yield from zip(lengths.take(holders).tolist(), arrays.ids.take(ranks.take(holders)).tolist(), strict=True)
+
     def sharing_rare_words(self, query: str, count: int) -> list[tuple[float, int]]:
         """Return the weight and id of the texts with most of these codes. Rare ones and short texts count most."""
         keys = np.unique(_keys(_array(query))).astype(np.intp)

@@ -1,7 +1,7 @@
 """Searching the memories that a job reads."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, partial
 
 import langcodes
@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.memory.changes import LogHead, log_heads
-from dragoman.memory.concordance import ConcordanceHit, find_occurrences, find_with_wildcard
+from dragoman.memory.concordance import ConcordanceHit, find_inflected, find_occurrences, find_with_wildcard
 from dragoman.memory.entries import Context, Entry, LanguagePair, Side
 from dragoman.memory.index import SearchIndex
 from dragoman.memory.learnt import LearntModel, learnt_from
@@ -20,10 +20,11 @@ from dragoman.memory.meaning import Collection
 from dragoman.memory.meaning_index import MeaningIndex
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking
-from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum
-from dragoman.memory.store import fetch_entries, latest_texts
+from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum, comparable
+from dragoman.memory.store import fetch_entries, latest_texts, places_in_log
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import SentencePair
+from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language
 
@@ -81,6 +82,10 @@ class Memories:
         self._heads: list[tuple[SearchedPair, LogHead]] = []
         self._repeated: dict[tuple[str, int], tuple[Array, Repeats]] = {}  # by source and minimum, for these heads
 
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self._languages
+
     def prepare(self, progress: Progress = no_progress, *, targets_too: bool = False) -> None:
         """Do now what the first search would have to: open the indexes, and build any that are missing.
 
@@ -133,13 +138,40 @@ class Memories:
                 start, step = start + step, min(step * 2, 500)
         return ranking.matches()
 
-    def concordance(self, phrase: str, *, in_target: bool = False, limit: int = 30) -> list[ConcordanceHit]:
-        """Return entries with these words in a row, in any case, the shortest first. A * is any part of a word."""
+    def concordance(
+        self,
+        phrase: str,
+        *,
+        in_target: bool = False,
+        limit: int = 30,
+        forms_of: Callable[[str], Iterable[str]] | None = None,
+    ) -> list[ConcordanceHit]:
+        """Return entries with these words in a row, in any case, the shortest first. A * is any part of a word.
+
+        With `forms_of`, which gives a word's other forms, entries that have those follow.
+        """
         with self.library.snapshot():
             if "*" in phrase:
                 pairs = [searched for searched, _ in self.searched_pairs()]
                 return find_with_wildcard(self.library, pairs, phrase, in_target, limit)
+            if forms_of:
+                return find_inflected(self.library, self._current(in_target), phrase, in_target, limit, forms_of)
             return find_occurrences(self.library, self._current(in_target), phrase, in_target, limit)
+
+    def copies_of(self, entry_id: int) -> tuple[str, list[Entry]]:
+        """Return the name of an entry's memory, and the entry with those there that differ only in context or date."""
+        with self.library.snapshot():
+            connection, current = self.library.connection, self._current(in_target=False)
+            holders = (searched for searched, _ in current if places_in_log(connection, searched.pair_id, [entry_id]))
+            if not (holder := next(holders, None)):
+                raise DragomanError("entries.changed-meanwhile")
+            entry = fetch_entries(connection, [entry_id])[entry_id]
+            plain, ids = comparable(holder.sides(entry)[0]), {entry_id}
+            for searched, index in current:
+                for part in index.parts if (searched.memory, searched.turned) == (holder.memory, holder.turned) else ():
+                    ids.update(part.near(index.coder.codes(plain), checksum(plain), 100)[1].tolist())
+            others = fetch_entries(connection, ids - {entry_id}).values()
+        return holder.memory, [entry, *(it for it in others if (it.source, it.target) == (entry.source, entry.target))]
 
     def by_meaning(self) -> list[Collection]:
         """Return the collections for a `MeaningSearch` of the memories as they are now."""

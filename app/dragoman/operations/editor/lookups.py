@@ -4,8 +4,11 @@ from rapidfuzz.fuzz import ratio
 
 from dragoman.assistance.word_origins import DraftSources
 from dragoman.formats.units import Origin
+from dragoman.glossary.concordance import find_phrase
+from dragoman.glossary.dictionaries.collection import Article, find_articles
 from dragoman.glossary.hits import TermHit
 from dragoman.library.database import Library
+from dragoman.memory.entries import Entry
 from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
 from dragoman.operations.editor.answers import FoundTerm, SegmentLookup, Suggestion, UsageExample, provenance
@@ -58,12 +61,20 @@ class LookupService:
 
     def concordance(self, phrase: str, in_target: bool) -> list[UsageExample]:
         examples = []
-        for found in self._memories.concordance(phrase, in_target=in_target, limit=50):
+        for found in find_phrase(self._memories, phrase, in_target=in_target, limit=50):
             highlights = tuple(Highlight(*span, Look.FOUND) for span in found.spans())
             source = Line(found.source, self._languages[0], () if in_target else highlights)
             target = Line(found.target, self._languages[1], highlights if in_target else ())
-            examples.append(UsageExample(source, target, provenance(found.memory, found.entry)))
+            examples.append(UsageExample(source, target, provenance(found.memory, found.entry), found.entry.id))
         return examples
+
+    def copies_of(self, entry_id: int) -> tuple[str, list[Entry]]:
+        """Return the name of an entry's memory, and its entries with the same wording, which are shown as one."""
+        return self._memories.copies_of(entry_id)
+
+    def articles(self, words: str, in_target: bool) -> list[Article]:
+        """Return what the user's dictionaries say of a word or phrase of one side's language."""
+        return find_articles(words, self._languages[in_target])
 
     def _sources_of(self, row: Row) -> DraftSources | None:
         """Find a draft's match and terms again. Of several matches, it followed the one that it is most like."""
@@ -80,7 +91,7 @@ class LookupService:
     def _suggestion(self, match: Match) -> Suggestion:
         caption = *(Message(_LABEL_CODES[label]) for label in match.labels), *provenance(match.memory, match.entry)
         source = tracked_changes(match.source, match.query, self._languages[0])
-        return Suggestion(match.target, Origin.MEMORY, match.score, caption, source)
+        return Suggestion(match.target, Origin.MEMORY, match.score, caption, source, match.entry.id)
 
 
 def _term(hit: TermHit) -> FoundTerm:
