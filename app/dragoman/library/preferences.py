@@ -41,6 +41,7 @@ TYPOGRAPHIC_QUOTES = Preference("typographic quotes", True)
 VISIBLE_SPACES = Preference("visible spaces", False)
 WORD_ORIGINS = Preference("word origins", True)
 EXAMPLES_BY_MEANING = Preference("examples by meaning", True)
+LOOK_UP_ADDRESSES = Preference("look-up addresses", list[str]())
 SHORTCUT_PRESET = Preference("shortcut preset", "")
 SHORTCUTS = Preference("shortcuts", dict[str, str]())  # the user's own keys, by the action's name
 SCORER = Preference("scorer", "")  # a COMET model's id, or empty for the built-in one

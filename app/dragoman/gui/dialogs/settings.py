@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, tabs
+from dragoman.gui.dialogs.look_up import LookUpTab
 from dragoman.gui.dialogs.patterns import PatternsTab
 from dragoman.gui.dialogs.shortcuts import ShortcutsTab
 from dragoman.gui.dialogs.spelling import SpellingTab
@@ -42,11 +43,13 @@ class SettingsDialog(Dialog):
         super().__init__(parent, tr("Settings"), 820, 580)
         self._background, self._keymap = background, keymap
         self.shortcuts, self.spelling, self.patterns = ShortcutsTab(), SpellingTab(background, language), PatternsTab()
+        self.look_up = LookUpTab(background)
         pages = {
             tr("General"): self._general(),
             tr("Shortcuts"): self.shortcuts,
             tr("Spelling"): self.spelling,
             tr("My checks"): self.patterns,
+            tr("Look-up"): self.look_up,
             tr("Model server"): self._server(),
         }
         self.tabs = tabs(tr("Settings"), pages)
@@ -85,6 +88,7 @@ class SettingsDialog(Dialog):
         return page(column(label(_SERVER, "muted", wrap=True), fields, None, spacing=14))
 
     def _save(self) -> None:
+        self.look_up.save()
         self._save_server()
         preferences.AUTHOR.set(self.author.text().strip())
         preferences.THEME.set(self.theme.value)

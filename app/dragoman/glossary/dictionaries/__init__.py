@@ -1,0 +1,1 @@
+"""Dictionaries that the user adds, to look words up in without a network."""
