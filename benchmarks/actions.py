@@ -38,6 +38,9 @@ UNTIMED = {
     "accept_proposal": "needs the LLM's answer, and is then one edit like apply_1",
     "reject_proposal": "needs the LLM's answer",
     "save_findings": "runs every check first, as check_all does",
+    "look_up_on_web": "opens the user's browser",
+    "delete_match": "needs a match, and is then one row's deletion",
+    "delete_term": "needs a term, and is then one row's deletion",
     "install_kit": "does nothing with a job's text",
 }
 # In the order of a working day. Plain names are rows of the table, and the others are methods of Day.
@@ -49,6 +52,7 @@ copy_source clear_target insert_tag undo redo undo undo change_case insert_no_br
 show_alternatives rewrite toggle_completion toggle_completion take_word take_rest
 confirm confirm_here_only confirm_everywhere mark_reviewed mark_draft toggle_lock toggle_lock split merge
 comment mark_error show_prompt apply_correction dismiss_finding add_term describe_term concordance
+look_up edit_match edit_term correct_source filter_and_sort saved_filters
 find type_a_search find_next replace replace_all undo clear_filter filter_on_selection clear_filter filter_risky
 clear_filter select_down select_up select_all confirm_all undo
 show_matches show_terms show_findings show_comments show_marks show_history show_documents next_panel toggle_reading

@@ -23,6 +23,7 @@ GUIDE_KEYS = {
     "Ctrl+Down": "next_segment", "Ctrl+Up": "previous_segment", "Alt+U": "next_unconfirmed", "F8": "next_risky",
     "Ctrl+Z": "undo", "Ctrl+Y": "redo", "Ctrl+,": "insert_tag", "Ctrl+Shift+S": "copy_source",
     "Ctrl+0": "apply_machine", "Ctrl+1": "apply_1", "Ctrl+2": "apply_2", "F3": "concordance",
+    "Ctrl+K": "look_up",
     "Alt+1": "insert_term_1", "Alt+2": "insert_term_2", "Ctrl+Shift+T": "add_term",
     "Ctrl+Right": "take_word", "Ctrl+Shift+Right": "take_rest", "Alt+Down": "show_alternatives",
     "Ctrl+F": "find", "Ctrl+H": "replace", "Ctrl+F8": "filter_risky", "Ctrl+Shift+X": "clear_filter",

@@ -14,6 +14,7 @@ from dragoman.evaluation.files import score_files
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Origin, Remark, Status
+from dragoman.glossary.dictionaries.stardict import article_text, read_dictionaries
 from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
@@ -42,6 +43,7 @@ from dragoman.text.typography import typeset
 from dragoman_messages.errors import DragomanError
 from tests.formats.contract import awkward, drafts
 from tests.formats.test_contract import FILES, SAMPLES
+from tests.glossary.stardict_files import zipped_dictionary
 from tests.glossary.test_termbases import FILES as TERMBASES
 from tests.support import SHARED
 
@@ -121,6 +123,13 @@ def as_bitext(library, path):
     read_documents((SAMPLES[0], path), ("en", "de"), None, trust_languages=True)
 
 
+def as_dictionary(library, path):
+    for dictionary in read_dictionaries(path):
+        list(dictionary.synonyms())
+        for _, start, size in dictionary.headwords():
+            article_text(dictionary.data[start : start + size], dictionary.types)
+
+
 def as_kit(library, path):
     contents_of(path)
 
@@ -140,7 +149,7 @@ def samples(library, *, shared=False):
         for kind in (ExportKind.REVIEW, ExportKind.XLIFF)
     ]
     named = {path.name: path for path in SAMPLES}
-    for name, data in (TERMBASES | {"kit.zip": _kit()}).items():
+    for name, data in (TERMBASES | {"kit.zip": _kit(), "words.zip": zipped_dictionary()}).items():
         named[name] = library.folder / name
         named[name].write_bytes(data)
     documents = [*(FILES if shared else SAMPLES), *OWN.glob("document*")]
@@ -155,6 +164,7 @@ def samples(library, *, shared=False):
         as_sentences: [*OWN.glob("sentences*")],
         as_references: [OWN / "memory.tmx", OWN / "sentences.txt", named["kettle.xlf"]],
         as_bitext: [SAMPLES[0], named["kettle.xlf"]],
+        as_dictionary: [named["words.zip"]],
         as_kit: [named["kit.zip"]],
     }
     for reader, folders in theirs.items() if shared else ():

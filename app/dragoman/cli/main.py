@@ -23,6 +23,7 @@ COMMANDS = {
     "project": "Keep a job in the library: add files, pre-translate, export.",
     "tm": "Import, search, edit and export translation memories.",
     "glossary": "Import, edit and export glossaries.",
+    "dictionary": "Add StarDict dictionaries, and look words up in them.",
     "quality": "Check a project; set your patterns, the scorer and what a flag means.",
     "spelling": "Manage spelling dictionaries and your word list.",
     "models": "List, install, add and remove models.",

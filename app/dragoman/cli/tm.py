@@ -178,17 +178,31 @@ def index(name: Name, source: Source = None, target: Target = None) -> None:
 @app.command()
 def concordance(
     name: Name,
-    phrase: Annotated[str, typer.Argument(help="Words in a row. A * stands for any part of a word.")],
+    phrase: Annotated[
+        str,
+        typer.Argument(
+            help="Words in a row, in any form; in quotes, only as typed. A * stands for any part of a word."
+        ),
+    ],
     source: Source = None,
     target: Target = None,
     in_target: Annotated[bool, typer.Option("--in-target", help="Search the translations.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Do not look for the phrase's translation.")] = False,
     limit: Limit = 30,
     as_json: AsJson = False,
 ) -> None:
     """Show how a word or phrase was translated."""
     with job_context() as context:
         found = memories.search_concordance(context, name, phrase, source, target, in_target=in_target, limit=limit)
-    _print_entries(((each.source, each.target, each.entry) for each in found), as_json)
+        translations = [[] for _ in found] if quick else memories.translations_found(context, found)
+    for hit, translated in zip(found, translations, strict=True):
+        words = [hit.searched_side.plain[start:end] for start, end in hit.spans()]
+        if as_json:
+            record = _entry_record(hit.source, hit.target, hit.entry)
+            print_json_lines([record | {"found": words, "translation": translated}])
+        else:
+            marked = " → ".join(" / ".join(dict.fromkeys(side)) for side in (words, translated) if side)
+            _print_pair("", hit.source, hit.target, [*_credits(hit.entry), marked])
     if not found:
         notify("No entry has that phrase.")
 

@@ -80,6 +80,8 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("replace", tr("Replace…"), "Ctrl+H", "find-replace"),
             Action("filter_on_selection", tr("Filter on the selection"), "Ctrl+Shift+F"),
             Action("filter_risky", tr("Show only risky segments"), "Ctrl+F8"),
+            Action("filter_and_sort", tr("Filter and sort…"), icon="filter-variant"),
+            Action("saved_filters", tr("Saved filters…")),
             Action("clear_filter", tr("Show all segments"), "Ctrl+Shift+X", "filter-off-outline"),
         ],
     ],
@@ -94,6 +96,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             Action("split", tr("Split at the cursor in the source"), "Ctrl+T", "arrow-split-horizontal"),
             Action("merge", tr("Merge with the next"), "Ctrl+J", "arrow-collapse-vertical"),
+            Action("correct_source", tr("Correct the source…")),
             Action("toggle_lock", tr("Lock or unlock"), "Ctrl+L", "lock-outline"),
         ],
         [
@@ -162,6 +165,14 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("add_term", tr("Add the selection as a term"), "Ctrl+Shift+T", "book-plus-outline"),
             Action("describe_term", tr("Add a term with details…")),
             Action("concordance", tr("Concordance"), "F3", "text-search"),
+            Action("look_up", tr("Look up in my dictionaries"), "Ctrl+K", "book-alphabet"),
+            Action("look_up_on_web", tr("Look up on the web…"), "Ctrl+Shift+K", "web"),
+        ],
+        [
+            Action("edit_match", tr("Edit the chosen match…"), submenu=tr("Change an entry")),
+            Action("delete_match", tr("Delete the chosen match"), submenu=tr("Change an entry")),
+            Action("edit_term", tr("Edit the chosen term…"), submenu=tr("Change an entry")),
+            Action("delete_term", tr("Delete the chosen term"), submenu=tr("Change an entry")),
         ],
     ],
     tr("&Project"): [

@@ -16,6 +16,7 @@ from dragoman.gui.editor.commands import EditorCommands
 from dragoman.gui.editor.completing import TypingCompletion
 from dragoman.gui.editor.counterparts import Counterparts
 from dragoman.gui.editor.drafts import LiveDrafts
+from dragoman.gui.editor.entries import EntryCommands
 from dragoman.gui.editor.examples import ExampleSearch
 from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
@@ -25,6 +26,7 @@ from dragoman.gui.editor.outline import OutlineCommand
 from dragoman.gui.editor.proofing import Proofing
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.editor.session import Session
+from dragoman.gui.editor.source_correction import ask_for_correction
 from dragoman.gui.editor.status import StatusLine
 from dragoman.gui.editor.typing_aids import TypingAids
 from dragoman.gui.keymap import ActionScope, Keymap
@@ -32,6 +34,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded, telling_failures
 from dragoman.gui.panels.changes import ChangesPanel
 from dragoman.gui.panels.docks import PanelPlace, raise_panel
+from dragoman.gui.panels.instructions import show_instructions
 from dragoman.gui.panels.table import Panels
 from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
@@ -69,6 +72,7 @@ class Workbench(QMainWindow):
         self.panels = Panels(self, grid, services, keymap)
         changes = ChangesPanel(grid, self.editor.revising, keymap)
         self.changes = self.panels.docks.add(changes, "Changes", tr("Changes"), PanelPlace.UNDER_THE_GRID)
+        self.entries = EntryCommands(grid, self.panels, services.lookups, keymap, self.editor.undo)
         self.drafts = LiveDrafts(grid, self.panels.matches, services.drafting)
         self.proofing = Proofing(grid, services.checking, keymap)
         self.completing = TypingCompletion(grid, self.panels.matches, services.completion, keymap)
@@ -96,7 +100,7 @@ class Workbench(QMainWindow):
         self.grid.setFocus()
         self.editor.revising.begin()
         if self.session.project.instructions or any(each.warnings for each in self.session.documents.values()):
-            raise_panel(self.panels.documents, focus=False)
+            show_instructions(self, self.panels.documents, self.panels.terms, self.panels.findings)
 
     def finish(self) -> bool:
         """Save everything and stop the services. Return False, and stay open, if typing cannot be saved."""
@@ -148,6 +152,7 @@ class Workbench(QMainWindow):
         self.proofing.dictionary_missing.connect(self.status.spelling.setVisible)
         self.proofing.dictionary_wanted.connect(self.dictionary_wanted)
         self.status.dictionary_wanted.connect(self.dictionary_wanted)
+        keymap.handle(ActionScope.SEGMENT, correct_source=partial(ask_for_correction, self.grid))
         keymap.handle(ActionScope.PROJECT, close_project=self.close_wanted.emit)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, guarded(self, self._escape))
 

@@ -46,6 +46,7 @@ WORDS = UserData("words", list[str]())  # for each language: the words that the 
 AUTOCORRECT = UserData("autocorrect", dict[str, str]())  # for each language: what a typed text becomes
 PATTERNS = UserData("patterns", list[dict[str, Any]]())  # the user's own checks
 REVIEWS = UserData("reviews", dict[str, Any]())  # for each scorer and languages: the sampled drafts that were read
+FILTERS = UserData("filters", dict[str, Any]())  # by name; a project has its own too
 RATES = UserData("rates", dict[str, float]())  # by match band
 PRICE = UserData("price", "")  # of a new word, as it was typed
 # A level for each check. A project with no client has its own, and a client's is `check_profile_of`.
@@ -56,6 +57,7 @@ PASS_MARK = UserData("pass mark", 99.0)  # ten penalty points in a thousand word
 SAMPLE = UserData("sample", dict[str, float]())  # for each scorer: the risks of the sampled segments, by their ids
 IS_REVISION = UserData("revision", False)  # the job is to revise the translation that came with the files
 PROJECT_FOLDER = UserData("project folders", "")
+ALLOWED_SITES = UserData("allowed sites", list[str]())  # hosts at which words are looked up without a question
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
 LAST_LANGUAGE = UserData("last language", "")  # that was open, in a project with several; the first of them stores it
 FOLLOWED_STEP = UserData("followed step", 0)  # the id of the latest whose corrections all untouched drafts follow

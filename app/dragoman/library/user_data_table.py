@@ -66,7 +66,8 @@ def return_to_settings(connection: sqlite3.Connection) -> None:
     for project_uid, name, value in connection.execute("SELECT project_uid, name, value FROM user_data"):
         if name in _BY_PROJECT:
             returned.setdefault(name, {})[project_uid] = json.loads(value)
-        elif not name.startswith(("check profile", "autocorrect")):  # no earlier release or purge would reach it there
+        # No earlier release reads these, and no purge would reach them there.
+        elif not name.startswith(("check profile", "autocorrect", "filters", "allowed sites")):
             returned[f"{name}.{project_uid}" if project_uid else name] = json.loads(value)
     if returned:
         with changing_settings() as settings:

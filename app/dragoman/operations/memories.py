@@ -145,9 +145,26 @@ def search_concordance(
     limit: int = 30,
 ) -> "list[ConcordanceHit]":
     """Find the entries that have a phrase, in a named memory or in a file. A * stands for any part of a word."""
+    from dragoman.glossary.concordance import find_phrase
+
     with _opened(context, memory, source_language, target_language) as memories:
         memories.prepare(context.progress, targets_too=in_target)
-        return memories.concordance(phrase, in_target=in_target, limit=limit)
+        return find_phrase(memories, phrase, in_target=in_target, limit=limit)
+
+
+def translations_found(context: JobContext, hits: "Sequence[ConcordanceHit]") -> list[list[str]]:
+    """Return the words that translate the phrase in each entry. Without the encoder, none is known."""
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.assistance.phrase_translation import FoundPhrase, translations_of_phrases
+    from dragoman_models.catalogue import ENCODER
+    from dragoman_models.installed import find_installed
+
+    if not (hits and find_installed(ENCODER)):
+        return [[] for _ in hits]
+    found = [FoundPhrase(hit.searched_side.plain, hit.spans(), hit.other_side.plain) for hit in hits]
+    with Aligner(context.progress, context.notify) as aligner:
+        marked = zip(found, translations_of_phrases(aligner, found), strict=True)
+    return [[each.other_side[start:end] for start, end in places] for each, places in marked]
 
 
 def index_by_meaning(

@@ -19,6 +19,8 @@ MODULES = {
         "segments", "show", "edit", "confirm", "unconfirm", "copy-source", "clear", "lock", "unlock", "split", "merge",
         "replace", "comment", "dismiss", "undo", "redo",
     ),
+    "filters": ("filters",),
+    "source": ("correct-source",),
     "fixing": ("fix", "rewrite"),
     "examples": ("examples",),
     "review": ("review", "mark", "change-mark", "unmark", "marks"),

@@ -1,5 +1,6 @@
 """dragoman project: the commands that show and edit segments. Each edit can be undone."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
@@ -10,17 +11,19 @@ import typer
 from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
-from dragoman.formats.units import Status
+from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.operations.places import store_missing_places
 from dragoman.operations.segments import edit_segment, follow_confirmations, segment_of
 from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
+from dragoman.projects.criteria import Criteria, Repetitions, SortOrder, match_range
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of, translated_predecessors
+from dragoman.projects.saved_filters import save_filter, saved_filter
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import MqmSeverity
 from dragoman_messages.errors import DragomanError
@@ -44,6 +47,14 @@ def segments(
     is_pattern: IsPattern = False,
     flagged: Annotated[bool, typer.Option("--flagged", help="Only those to read closely.")] = False,
     marked: Annotated[bool, typer.Option("--marked", help="With a reviewer's marks.")] = False,
+    repetitions: Annotated[Repetitions, typer.Option(help="By how often the source occurs.")] = Repetitions.ANY,
+    match: Annotated[str, typer.Option(metavar="RANGE", help="Such as 75-99.")] = "0-101",
+    origin: Annotated[list[Origin] | None, typer.Option(metavar="NAME", help="Such as memory. Repeatable.")] = None,
+    author: Annotated[str, typer.Option(metavar="NAME", help="Last changed or confirmed by this person.")] = "",
+    changed_since: Annotated[str, typer.Option(metavar="TIME", help="today, 2h, 7d or a date.")] = "",
+    sort: Annotated[SortOrder, typer.Option(help="The order.")] = SortOrder.READING,
+    save_as: Annotated[str | None, typer.Option(metavar="NAME", help="Save this filter too.")] = None,
+    saved: Annotated[str | None, typer.Option(metavar="NAME", help="Use a saved filter in place of these.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List segments. Tags are shown as <1>, </1> and <2/>."""
@@ -56,8 +67,16 @@ def segments(
             search=search,
             flagged=flagged,
             marked_as=frozenset(MqmSeverity if marked else ()),
+            criteria=Criteria(repetitions, match_range(match), tuple(origin or ()), author, changed_since, sort),
         )
-        _show(library, segment_ids(library, project.id, wanted), as_json)
+        if saved is not None:
+            if wanted != Filter(wanted.document_id, search=Search("")):
+                raise typer.BadParameter("--saved goes with no other condition but --document")
+            wanted = dataclasses.replace(saved_filter(project, saved), document_id=wanted.document_id)
+        ids = segment_ids(library, project.id, wanted)
+        if save_as is not None:
+            save_filter(project, save_as, wanted)
+        _show(library, ids, as_json)
 
 
 @app.command()

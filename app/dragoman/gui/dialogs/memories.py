@@ -15,12 +15,15 @@ from dragoman.gui.dialogs.choices import language_boxes, with_arrow
 from dragoman.gui.dialogs.learning import LearningDialog
 from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerOperations, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
+from dragoman.gui.dialogs.texts import MemoryEntryDialog
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import language_name, tr
-from dragoman.gui.widgets import ValueBox, button, check_box, form, label, row, text_box
+from dragoman.gui.language import tr
+from dragoman.gui.widgets import ValueBox, button, check_box, form, label, row
 from dragoman.library.database import Library
 from dragoman.memory import store
-from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
+from dragoman.memory.taking_back import change_entries
+from dragoman.operations.memories import delete_memory, export_memory, import_memory, preview_memory
+from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
     from dragoman.memory.importing import Imported
@@ -70,18 +73,12 @@ class MemoriesDialog(ManagerDialog):
 
     def edit(self, entry_id: int) -> None:
         (entry,) = store.get_entries(self.library, store.get_memory(self.library, self.chosen), [entry_id])
-        dialog = Dialog(self, tr("Memory entry"), 680, 380)
-        boxes = text_box(tr("Source"), str(entry.source)), text_box(tr("Target"), str(entry.target))
 
-        def save() -> None:
-            source, target = (box.toPlainText() if box.document().isModified() else None for box in boxes)
-            edit_entry(self.library, self.chosen, entry_id, source, target)
+        def save(source: Text, target: Text) -> None:
+            change_entries(self.library, [entry], (source, target))
             self.browse()
 
-        names = map(language_name, (entry.source_language, entry.target_language))
-        dialog.lay_out(form(*zip(names, boxes, strict=True)), buttons=[dialog.primary(tr("Save"), save)])
-        boxes[1].setFocus()
-        dialog.open()
+        MemoryEntryDialog(self, entry, save).open()
 
     def import_file(self, path: Path) -> None:
         _ImportDialog(self, path).open()

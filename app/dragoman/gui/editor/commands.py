@@ -57,6 +57,8 @@ class EditorCommands(QObject):
             replace=self.replace,
             filter_on_selection=self.filter_on_selection,
             filter_risky=self.filter_risky,
+            filter_and_sort=filter_bar.choose_criteria,
+            saved_filters=filter_bar.choose_saved,
             clear_filter=self.clear_filter,
             confirm=self.confirm,
             confirm_here_only=partial(self.confirm, Propagation.NONE),
@@ -213,6 +215,7 @@ class EditorCommands(QObject):
         self._grid.setFocus()
 
     def merge(self) -> None:
+        self._grid.segments.check_next_is_below(self._grid.at)
         self._recut(tr("Merging"), recutting.merge)
 
     def toggle_lock(self) -> None:
@@ -277,7 +280,7 @@ class EditorCommands(QObject):
             self._session.save()
             places = grid.segments.shown.places
             ids = segment_ids(self._session.library, self._session.project.id, wanted)
-            others = [places[each] for each in ids if places.get(each, grid.at) != grid.at][::way]
+            others = sorted(places[each] for each in ids if places.get(each, grid.at) != grid.at)[::way]
             ahead = [at for at in others if (at - grid.at) * way > 0]
             found = next(iter(ahead or others), None)
         if found is not None:

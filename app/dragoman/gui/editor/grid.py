@@ -1,7 +1,5 @@
 """The grid: every segment in one scroll. A row is measured only when it comes into view."""
 
-from bisect import bisect_left
-
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPaintEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -291,12 +289,12 @@ class Grid(QTableView):
 
     def _find_place(self) -> None:
         """Stay on the current segment, also in a new version of its document. If it is hidden, go to the nearest."""
-        shown, everything, at = self.segments.shown, self.segments.all, self.at
+        everything, at = self.segments.all, self.at
         current, cursor = self._painter.current or 0, self.target.textCursor().position()
         if is_replaced := current not in everything.places:
             current = successor_of(self.session.library, current) or 0
-        if (place := everything.places.get(current)) is not None:
-            at = bisect_left(shown.ids, place, key=everything.places.__getitem__)
+        if current in everything.places:
+            at = self.segments.row_near(current)
         self.at = -1
         self._set_widths()
         self.go(at)

@@ -20,8 +20,8 @@ from dragoman.text.tagged import Text
 
 _PAUSE, _THINKING = 500, 20_000  # milliseconds
 _IN_THE_MENU = (
-    ("show_alternatives", "concordance", "add_term", "filter_on_selection"),
-    ("copy_source", "split", "merge", "comment", "mark_error"),
+    ("show_alternatives", "concordance", "look_up", "add_term", "filter_on_selection"),
+    ("copy_source", "split", "merge", "correct_source", "comment", "mark_error"),
 )
 
 

@@ -13,6 +13,7 @@ from dragoman.gui.panels.concordance import ConcordancePanel
 from dragoman.gui.panels.docks import Docks, PanelPlace, raise_panel
 from dragoman.gui.panels.documents import DocumentsPanel
 from dragoman.gui.panels.findings import FindingsPanel
+from dragoman.gui.panels.look_up import LookUpPanel
 from dragoman.gui.panels.marks import MarksPanel
 from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.panels.notes import CommentsPanel, HistoryPanel
@@ -39,7 +40,8 @@ class Panels:
         self.marks = add(MarksPanel(grid, keymap), "Marks", tr("Marks"), bottom)
         self.history = add(HistoryPanel(grid, keymap), "History", tr("History"), middle)
         self.documents = add(DocumentsPanel(grid, keymap), "Documents", tr("Documents"), middle)
-        self.concordance = add(ConcordancePanel(grid, self._lookups, keymap), "Concordance", tr("Concordance"), under)
+        self.concordance = add(ConcordancePanel(grid, services, keymap), "Concordance", tr("Concordance"), under)
+        self.look_ups = add(LookUpPanel(grid, self._lookups, keymap), "Look-up", tr("Look-up"), under)
         self.reading = add(ReadingPanel(grid, keymap), "Reading view", tr("Reading view"), under)
         self.all_findings = add(AllFindingsPanel(grid, keymap), "All findings", tr("All findings"), under)
         self.all_findings.finding_chosen.connect(self._show_finding)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dragoman.assistance.linking import Link, word_links
+from dragoman.assistance.phrase_translation import FoundPhrase, Places, translations_of_phrases
 from dragoman.assistance.suggestions import Alternative, Completion
 from dragoman.library.database import Library
 from dragoman.projects.project import get_project
@@ -64,6 +65,10 @@ class CompletionService:
             return []
         (alignment,) = self._models.aligner.align([(source, target)], Priority.CURRENT)
         return word_links(alignment)
+
+    def phrase_translations(self, found: list[FoundPhrase]) -> list[Places]:
+        """Return where each of a concordance's entries translates the phrase, or nothing without the encoder."""
+        return translations_of_phrases(self._models.aligner, found) if find_installed(ENCODER) else []
 
     def with_tags(self, source: Text, target: Text) -> Text | None:
         """Return the target with the source's tags placed in it, or None if the encoder is not installed."""

@@ -3,15 +3,15 @@
 from dragoman.formats.units import Origin, Unit
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
+from dragoman.projects.corrected_sources import divide_correction, join_corrections, offset_in_file, wording_columns
 from dragoman.projects.counting import count_words
 from dragoman.projects.documents import stored_units
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.history import history_of
 from dragoman.projects.offers import merge_offers, offers_of, pack_offers, split_offers
-from dragoman.projects.segments import Row, neighbour, repeat_of
+from dragoman.projects.segments import Row, neighbour
 from dragoman.projects.steps import Step, segment_step
 from dragoman.text.spans import Span, Spans
-from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -22,7 +22,7 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
     with segment_step(library, segment_id, Message("projects.step.split")) as (edit, segment):
         unit = _unit(library, editable(segment))
         spans = Spans(unit.source, unit.divisible)
-        parts = spans.between([spans.position(segment.span, max(offset, 0))], segment.span)
+        parts = spans.between([spans.position(segment.span, offset_in_file(library, segment, offset))], segment.span)
         if len(parts) != 2:
             raise DragomanError("projects.cannot-split")
         first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
@@ -37,6 +37,7 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
         for mark in segment.marks:
             if mark.in_source and (span := mark.span_in(segment.source.plain)) and span[0] >= second_start:
                 edit.update("marks", mark.id, segment_id=second_id)
+        divide_correction(edit, segment, offset, second_id)
     return edit.changed
 
 
@@ -63,19 +64,13 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
                 edit.update(table, moved, segment_id=first.id)
         edit.delete("drafts", second.id)
         edit.delete("segments", second.id)
+        join_corrections(edit, first, second)
     return edit.changed
 
 
 def source_columns(project_id: int, span: Span, source: Text, key: str) -> dict[str, object]:
     """Return the columns of `segments` that follow from a source."""
-    return {
-        "span_start": span.start,
-        "span_end": span.end,
-        "source": source.plain,
-        "source_tags": pack_tags(source),
-        "repeat": repeat_of(project_id, source, key),
-        "words": count_words(source),
-    }
+    return {"span_start": span.start, "span_end": span.end, **wording_columns(project_id, source, key)}
 
 
 def _unit(library: Library, segment: Row) -> Unit:

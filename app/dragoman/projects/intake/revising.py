@@ -156,6 +156,8 @@ def _carried(olds: Sequence[OldSegment], segment: FileSegment, fresh: Columns) -
     if not olds:
         return NewSegment(fresh)
     old = olds[0]
+    if len(olds) == 1 and old.correction.get("repeat") == fresh["repeat"]:
+        return with_same_source(old, fresh)  # the client has made the translator's correction
     if len(olds) == 1 and old.columns["source"] == fresh["source"]:
         if old.columns["repeat"] == fresh["repeat"]:
             return with_same_source(old, fresh)

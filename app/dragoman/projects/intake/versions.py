@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, named_rows, pack_message
 from dragoman.pipeline.files.file_segments import FileSegment
+from dragoman.projects.corrected_sources import set_correction_aside, with_correction
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.history import add_predecessor
 from dragoman.projects.memory_sync import mark_remembered
@@ -57,6 +58,7 @@ class OldSegment:
     comments: list[str]
     marks: list[str]
     repeated_target: Text | None  # what it shows in place of a target of its own
+    correction: Columns = field(default_factory=dict)  # of its source; `columns` has the file's wording
 
     @property
     def id(self) -> int:
@@ -153,11 +155,11 @@ class EarlierVersion:
         found = execute("SELECT * FROM segments WHERE document_id = ? ORDER BY unit, span_start", (document.id,))
         self.segments: list[OldSegment] = []
         numbering = Numbering(library, document.project_id)
-        for columns in named_rows(found):
-            its = columns["id"]
-            remarks = comments.get(its, []), marks.get(its, [])
-            self.segments.append(OldSegment(columns, numbering.number_of(its), *remarks, repeated.get(its)))
         units = stored_units(library, document.id)
+        for columns in named_rows(found):
+            its, correction = columns["id"], set_correction_aside(columns, units[columns["unit"]], document.project_id)
+            remarks = comments.get(its, []), marks.get(its, [])
+            self.segments.append(OldSegment(columns, numbering.number_of(its), *remarks, repeated.get(its), correction))
         self.paragraphs: list[OldParagraph] = []
         for unit, group in groupby(range(len(self.segments)), lambda at: self.segments[at].columns["unit"]):
             places = list(group)
@@ -189,6 +191,7 @@ def file_wins(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) ->
 
 def with_same_source(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> NewSegment:
     """Carry the work over to a segment that has the same source as before."""
+    fresh = with_correction(fresh, old.correction)
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
     if file_wins(old, fresh, is_same_file=is_same_file):
         return NewSegment(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
