@@ -158,13 +158,13 @@ class Docks:
                 blank.deleteLater()
 
 
-def raise_panel(widget: QWidget, *, focus: bool = True) -> None:
-    """Show the panel that a widget is, or is in."""
+def raise_panel(widget: QWidget, *, focus: bool = True, share: float = 1 / 3) -> None:
+    """Show the panel that a widget is, or is in. One that opens under the grid gets this share of the height."""
     dock, host = _ancestor(widget, QDockWidget), _ancestor(widget, QMainWindow)
     if dock.isHidden():
         dock.show()
         if host.dockWidgetArea(dock) is _Area.BottomDockWidgetArea:
-            host.resizeDocks([dock], [host.height() // 3], Qt.Orientation.Vertical)
+            host.resizeDocks([dock], [round(host.height() * share)], Qt.Orientation.Vertical)
     dock.raise_()
     if focus:
         widget.activateWindow()

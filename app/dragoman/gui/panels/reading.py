@@ -1,4 +1,4 @@
-"""The translation as running text, which follows the cursor."""
+"""The translation as running text, which follows the cursor. It is the preview of formats that have no page."""
 
 from bisect import bisect_right
 
@@ -7,9 +7,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent, QTextBlockFormat, QTextCharFo
 from PySide6.QtWidgets import QTextEdit
 
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
-from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import format_of, set_up
 from dragoman.gui.widgets import timer
@@ -20,12 +18,11 @@ from dragoman_models.languages import is_right_to_left, is_unspaced
 _REACH = 120  # segments set on each side of the middle; scrolling to either end moves the middle there
 
 
-class ReadingPanel(QTextEdit):
-    def __init__(self, grid: Grid, keymap: Keymap) -> None:
+class ReadingView(QTextEdit):
+    def __init__(self, grid: Grid) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self.setAccessibleName(tr("Reading view"))
+        self.setAccessibleName(tr("Preview"))
         self._grid, self._session = grid, grid.session
-        keymap.handle(ActionScope.SEGMENT, toggle_reading=self._toggle)
         self._ids: list[int] = []
         self._spans: list[tuple[int, int]] = []
         self._is_stale = True
@@ -46,12 +43,6 @@ class ReadingPanel(QTextEdit):
         if self._ids and not self.textCursor().hasSelection():
             position = self.cursorForPosition(event.position().toPoint()).position()
             self._grid.jump(self._ids[max(bisect_right(self._spans, position, key=lambda span: span[0]) - 1, 0)])
-
-    def _toggle(self) -> None:
-        if self.visibleRegion().isEmpty():
-            raise_panel(self, focus=False)
-        else:
-            hide_panel(self)
 
     def _outdate_if_shown(self, ids: set[int]) -> None:
         if not ids.isdisjoint(self._ids):

@@ -1,0 +1,1 @@
+"""How a document looks, as blocks that the window can draw. docs/reference/preview.md has the design."""
