@@ -31,7 +31,9 @@ WORDS = {"docx": 120_000, "odt": 120_000, "pptx": 5_000, "xlsx": 120_000}
 
 def open_drafted(window, library, kind):
     project = create_project(library, kind, Job("en", "de", EngineChoice.PSEUDO))
-    (path := library.folder / f"a.{kind}").write_bytes(format_files.MAKERS[kind.upper()](format_files.paragraphs(WORDS[kind])))
+    (path := library.folder / f"a.{kind}").write_bytes(
+        format_files.MAKERS[kind.upper()](format_files.paragraphs(WORDS[kind]))
+    )
     add_file(library, project, path)
     pretranslate(library, project)
     window.close_project()

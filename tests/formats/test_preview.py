@@ -14,9 +14,9 @@ from dragoman.formats.preview.blocks import (
     Caption,
     Frame,
     PageKind,
+    ParagraphBlock,
     StyledText,
     TableBlock,
-    TextBlock,
     UnitTemplate,
     within,
 )
@@ -49,7 +49,7 @@ class Laid:
 
     def paragraph(self, opening):
         template = self.template(opening)
-        return next(each for each in self.all(TextBlock) if template in each.items)
+        return next(each for each in self.all(ParagraphBlock) if template in each.items)
 
     @property
     def unshown(self):

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from dragoman.gui.preview.drawn import DrawnLines
+from dragoman.pipeline.job import Job
 from dragoman.projects.intake.adding import add_file
 from tests.formats.test_preview import DOT, SAMPLES
 
@@ -96,6 +97,15 @@ def test_each_segment_of_each_format_is_brought_into_view(me):
         me.grid.go(at)
         me.until(lambda: follows(me))
     assert not me.message
+
+
+def test_a_right_to_left_target_stands_on_the_right(me):
+    me.open("- Tea\n", file="a.md", job=Job("en", "ar"))
+    me.type("شاي")
+    me.press("Ctrl+R")
+    me.until(lambda: follows(me))
+    view = me.panels.preview.view
+    assert 0.7 < view.area_of(me.grid.current.id).center().x() / view.width() < 0.9
 
 
 def test_a_file_that_cannot_be_laid_out_gets_the_reading_view(me):

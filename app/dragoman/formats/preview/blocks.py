@@ -106,7 +106,7 @@ InlineItem = StyledText | UnitTemplate | Frame
 
 
 @dataclass(slots=True)
-class TextBlock:
+class ParagraphBlock:
     items: list[InlineItem]
     style: ParagraphStyle = field(default_factory=ParagraphStyle)
     characters: CharacterStyle = field(default_factory=CharacterStyle)  # gives an empty line its height
@@ -114,7 +114,7 @@ class TextBlock:
 
 
 @dataclass(slots=True)
-class TableCell:
+class CellBlock:
     column: int
     blocks: list["Block"]
     columns: int = 1
@@ -127,7 +127,7 @@ class TableCell:
 
 
 class CellRow(NamedTuple):
-    cells: list[TableCell]
+    cells: list[CellBlock]
     height: float = 0  # at least
 
 
@@ -145,7 +145,7 @@ class Caption(NamedTuple):
     text: str = ""
 
 
-Block = TextBlock | TableBlock | Frame | Caption
+Block = ParagraphBlock | TableBlock | Frame | Caption
 
 
 class PageKind(Enum):
@@ -163,16 +163,16 @@ class Pages(NamedTuple):
     height: float = 0  # of a slide
 
 
-def plain_block(text: str, characters: CharacterStyle | None = None, **style: Any) -> TextBlock:
+def plain_block(text: str, characters: CharacterStyle | None = None, **style: Any) -> ParagraphBlock:
     characters = characters or CharacterStyle()
-    return TextBlock([StyledText(text, characters)], ParagraphStyle(**style), characters)
+    return ParagraphBlock([StyledText(text, characters)], ParagraphStyle(**style), characters)
 
 
 def within(blocks: Iterable[Block | InlineItem]) -> Iterator[Block | InlineItem]:
     """Yield these, and all that they hold at any depth."""
     for each in blocks:
         yield each
-        if isinstance(each, TextBlock):
+        if isinstance(each, ParagraphBlock):
             yield from within(each.label + each.items)
         elif isinstance(each, UnitTemplate):
             for content in each.contents.values():

@@ -15,9 +15,9 @@ from dragoman.formats.preview.blocks import (
     CharacterStyle,
     Frame,
     Pages,
+    ParagraphBlock,
     ParagraphStyle,
     TableBlock,
-    TextBlock,
     UnitTemplate,
     within,
 )
@@ -47,7 +47,7 @@ def preview_of(row: Format, data: bytes, units: Mapping[int, Unit], languages: t
     plain = CharacterStyle(size=pages.height / 30 or 10)
     style = ParagraphStyle(after=6, is_right_to_left=is_right_to_left(languages[1]))
     if others := sorted(units.keys() - preview.strip_of.keys()):
-        blocks = [TextBlock([UnitTemplate(number, plain, {}, {})], style, plain) for number in others]
+        blocks = [ParagraphBlock([UnitTemplate(number, plain, {}, {})], style, plain) for number in others]
         _add(preview, [Caption(Message("preview.other-text")), *blocks])
     return preview
 
@@ -67,7 +67,9 @@ def excerpt_of(
 
 
 def _is_emptied(block: Block) -> bool:
-    return not isinstance(block, Caption) and not any(isinstance(it, TextBlock) and it.items for it in within([block]))
+    return not isinstance(block, Caption) and not any(
+        isinstance(it, ParagraphBlock) and it.items for it in within([block])
+    )
 
 
 def _marked_copy(row: Format, data: bytes, units: Mapping[int, Unit], languages: tuple[str, str]) -> bytes:
@@ -103,7 +105,7 @@ def _with_paper(blocks: list[Block]) -> Iterator[tuple[Block, bool]]:
     """Yield the strips, each with whether it stands on paper, and a margin wherever paper begins or ends."""
     was_on_paper = False
     for block in _divided([*([] if blocks and isinstance(blocks[0], Caption) else [Caption()]), *blocks, Caption()]):
-        is_on_paper = isinstance(block, TextBlock) or (isinstance(block, TableBlock) and not block.is_sheet)
+        is_on_paper = isinstance(block, ParagraphBlock) or (isinstance(block, TableBlock) and not block.is_sheet)
         if is_on_paper != was_on_paper:
             yield _PAPER_END, True
         yield block, (was_on_paper := is_on_paper)
@@ -116,7 +118,7 @@ def _divided(blocks: list[Block]) -> Iterator[Block]:
             continue
         for rows in _joined_rows(block.rows):
             inside = [each for row in rows for cell in row.cells for each in cell.blocks]
-            if not block.is_sheet and sum(isinstance(each, TextBlock) for each in within(inside)) > _MOST_IN_A_ROW:
+            if not block.is_sheet and sum(isinstance(each, ParagraphBlock) for each in within(inside)) > _MOST_IN_A_ROW:
                 yield from _divided(inside)
             else:
                 yield replace(block, rows=rows)

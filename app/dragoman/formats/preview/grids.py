@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from dragoman.formats.preview.blocks import CellRow, CharacterStyle, TableBlock, TableCell, plain_block
+from dragoman.formats.preview.blocks import CellBlock, CellRow, CharacterStyle, TableBlock, plain_block
 
 MOST_COLUMNS = 256
 COLUMN_WIDTH, ROW_HEIGHT = 54, 15
@@ -12,7 +12,7 @@ _EMPTY_ROWS = 2  # that are shown between two with cells
 
 
 def sheet_table(
-    cells: Mapping[int, list[TableCell]],
+    cells: Mapping[int, list[CellBlock]],
     widths: Mapping[int, float],
     heights: Mapping[int, float],
     *,
@@ -35,14 +35,14 @@ def sheet_table(
     return TableBlock(columns, rows, is_mirrored, is_sheet=True)
 
 
-def _let_spill(cells: list[TableCell], last: int) -> None:
+def _let_spill(cells: list[CellBlock], last: int) -> None:
     for cell, following in zip(cells, [*(each.column for each in cells[1:]), last + 1], strict=False):
         if cell.spill is not None and cell.columns == 1:
             cell.spill = following - cell.column - 1
 
 
-def _heading(column: int, text: str) -> TableCell:
-    return TableCell(
+def _heading(column: int, text: str) -> CellBlock:
+    return CellBlock(
         column, [plain_block(text, _HEADING, align="centre")], fill="#eef0f3", insets=(0, 0, 0, 0), anchor=0.5
     )
 

@@ -12,9 +12,9 @@ from dragoman.formats.preview.blocks import (
     CharacterStyle,
     Frame,
     InlineItem,
+    ParagraphBlock,
     StyledText,
     TableBlock,
-    TextBlock,
     UnitTemplate,
     within,
 )
@@ -56,7 +56,7 @@ def put_templates(blocks: Iterable[Block]) -> set[int]:
 
 def _in_blocks(blocks: Iterable[Block], found: set[int]) -> None:
     for block in blocks:
-        if isinstance(block, TextBlock):
+        if isinstance(block, ParagraphBlock):
             block.items = _in_line(block.items, found)
             block.label = block.label and _in_line(block.label, found)
         elif isinstance(block, TableBlock):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dragoman.formats.archive import Archive
 from dragoman.formats.elements import attribute, whole_number
 from dragoman.formats.preview import css
-from dragoman.formats.preview.blocks import WHITE, Block, Caption, Frame, PageKind, Pages, TableCell, TextBlock
+from dragoman.formats.preview.blocks import WHITE, Block, Caption, CellBlock, Frame, PageKind, Pages, ParagraphBlock
 from dragoman.formats.preview.grids import COLUMN_WIDTH, MOST_COLUMNS, sheet_table
 from dragoman.formats.preview.odf_styles import OdfFormatting
 from dragoman.formats.preview.odf_text import OdfReader, OdfSetting, repeats
@@ -56,7 +56,11 @@ def odf_pages(archive: Archive) -> Pages:
 
 
 def _captioned(caption: str, blocks: list[Block]) -> list[Block]:
-    return [Caption(caption), *blocks] if any(not isinstance(each, TextBlock) or each.items for each in blocks) else []
+    return (
+        [Caption(caption), *blocks]
+        if any(not isinstance(each, ParagraphBlock) or each.items for each in blocks)
+        else []
+    )
 
 
 def _slides(
@@ -93,7 +97,7 @@ def _sheet(table: Element, reader: OdfReader) -> Iterator[Block]:
         return
     columns = [each for each in lines_of(table, "column") for _ in range(repeats(each, "columns"))][:MOST_COLUMNS]
     widths = {at: _is_shown(it) * (reader.size_of(it, "column") or COLUMN_WIDTH) for at, it in enumerate(columns, 1)}
-    cells: dict[int, list[TableCell]] = {}
+    cells: dict[int, list[CellBlock]] = {}
     heights: dict[int, float] = {}
     row, setting = 1, reader.styled("table-cell", "Default", OdfSetting())
     for line in lines_of(table, "row"):

@@ -11,15 +11,15 @@ from dragoman.formats.preview.blocks import (
     BLACK,
     MISSING,
     Block,
+    CellBlock,
     CellRow,
     CharacterStyle,
     Frame,
+    ParagraphBlock,
     ParagraphStyle,
     Stroke,
     StyledText,
     TableBlock,
-    TableCell,
-    TextBlock,
     number_in,
 )
 from dragoman.formats.preview.grids import MOST_COLUMNS
@@ -67,7 +67,7 @@ class OdfReader:
                 self.comments += self.blocks(element, OdfSetting())
             elif name in _SHAPES or name == "g":
                 is_on_sheet = local(parent.tag) in ("table-cell", "shapes")
-                (self.drawings if is_on_sheet else blocks).append(TextBlock([*self._anchored(element)]))
+                (self.drawings if is_on_sheet else blocks).append(ParagraphBlock([*self._anchored(element)]))
             elif name not in _UNSEEN and not name.endswith("-source") and element.get(f"{TEXT}display") != "none":
                 blocks += self.blocks(element, setting, level, list_style)
         return blocks
@@ -94,7 +94,7 @@ class OdfReader:
 
     def cells(
         self, row: Element, columns: list[Element], outer: OdfSetting, *, in_sheet: bool = False
-    ) -> list[TableCell]:
+    ) -> list[CellBlock]:
         """Return a row's cells. Those of a sheet count from 1, and the empty ones are left out."""
         cells, column = [], 0
         for element in row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell"):
@@ -179,13 +179,13 @@ class OdfReader:
                 frame.x = (self._width - frame.width) * share
             yield frame
 
-    def _cell(self, element: Element, column: int, name: str, outer: OdfSetting, in_sheet: bool) -> TableCell:
+    def _cell(self, element: Element, column: int, name: str, outer: OdfSetting, in_sheet: bool) -> CellBlock:
         properties = self.formats.properties("table-cell", name, "table-cell")
         if in_sheet and element.get(f"{OFFICE}value-type", "string") != "string":
             outer = outer._replace(paragraph=ParagraphStyle("end"))
         setting = self.styled("table-cell", name, outer)
         bordered = setting._replace(paragraph=setting.paragraph._replace(fill="", borders=ParagraphStyle().borders))
-        cell = TableCell(column, self.blocks(element, bordered), insets=(2, 1, 2, 1) if in_sheet else (4, 2, 4, 2))
+        cell = CellBlock(column, self.blocks(element, bordered), insets=(2, 1, 2, 1) if in_sheet else (4, 2, 4, 2))
         cell.columns, cell.rows = (repeats(element, way, "spanned") for way in ("columns", "rows"))
         painted = Frame(0, 0, fill=css.colour(properties.get("background-color", "")))
         self.set_fill(painted, self.formats.properties("table-cell", name, "graphic"))
@@ -210,7 +210,7 @@ class OdfReader:
             blocks = self.blocks(item, setting, level, style)
             start, first = self._indents(style, level)
             for block in blocks[: len(item.findall(f"{TEXT}p") + item.findall(f"{TEXT}h"))]:
-                if isinstance(block, TextBlock):
+                if isinstance(block, ParagraphBlock):
                     block.style = block.style._replace(start=max(start, block.style.start), first=first if label else 0)
                     if label and block.items:
                         own = next((it.style for it in block.items if isinstance(it, StyledText)), block.characters)
@@ -241,10 +241,10 @@ class OdfReader:
         number = ".".join(numeral(counts[at] or 1, way) for at, way in ways if way)
         return definition.get(f"{STYLE}num-prefix", "") + number + definition.get(f"{STYLE}num-suffix", "")
 
-    def _paragraph(self, element: Element, outer: OdfSetting) -> Iterator[TextBlock]:
+    def _paragraph(self, element: Element, outer: OdfSetting) -> Iterator[ParagraphBlock]:
         name = element.get(f"{TEXT}style-name", "")
         setting = self.styled("paragraph", name, outer) if name else outer
-        block = TextBlock([], setting.paragraph, setting.characters)
+        block = ParagraphBlock([], setting.paragraph, setting.characters)
         level = min(whole_number(element.get(f"{TEXT}outline-level"), 0), 10)
         if level and attribute(self.formats.list_level("", level), "num-format"):
             block.label = [StyledText(self._label("", level), setting.characters)]
@@ -252,7 +252,7 @@ class OdfReader:
             self._read_line(element, setting.characters, block)
             yield block
 
-    def _read_line(self, parent: Element, style: CharacterStyle, block: TextBlock) -> None:
+    def _read_line(self, parent: Element, style: CharacterStyle, block: ParagraphBlock) -> None:
         def add(text: str | None) -> None:
             block.items += [StyledText(_SPACES.sub(" ", text), style)] if text and not style.hidden else []
 
@@ -267,7 +267,7 @@ class OdfReader:
                     mark := StyledText(text_of(element.find(f"{TEXT}note-citation")), style._replace(raised=1))
                 )
                 note = self.blocks(element, OdfSetting())
-                if note and isinstance(note[0], TextBlock):
+                if note and isinstance(note[0], ParagraphBlock):
                     note[0].label = [mark]
                 self.notes += note
             elif name == "annotation":

@@ -9,16 +9,16 @@ from dragoman.formats.preview.blocks import (
     GREY,
     MISSING,
     Block,
+    CellBlock,
     CellRow,
     CharacterStyle,
     Frame,
     InlineItem,
+    ParagraphBlock,
     ParagraphStyle,
     Stroke,
     StyledText,
     TableBlock,
-    TableCell,
-    TextBlock,
     number_in,
     plain_block,
 )
@@ -94,12 +94,6 @@ class ShapeReader:
             own = self._theme.box(self._page, data[0])
             return self.frame(data[0], Box(0, 0, width, height, own.rotation if own else 0))
         frame.children = self.frames(shapes_in(data))
-        if (size := data.find("*/{*}grpSpPr/{*}xfrm/{*}chExt")) is not None and emu(size, "cx") and emu(size, "cy"):
-            corner = data.find("*/{*}grpSpPr/{*}xfrm/{*}chOff")
-            across, down = width / emu(size, "cx"), height / emu(size, "cy")
-            for child in frame.children:
-                child.x, child.y = (child.x - emu(corner, "x")) * across, (child.y - emu(corner, "y")) * down
-                child.width, child.height = child.width * across, child.height * down
         if not frame.children:
             self._read_graphic(frame, data)
         return frame
@@ -235,7 +229,7 @@ class ShapeReader:
             rows.append(CellRow(cells, emu(row, "h")))
         return TableBlock(widths, rows, "rtl" in is_on)
 
-    def _cell(self, element: Element, column: int, layers: list[Element], *, has_style: bool) -> TableCell:
+    def _cell(self, element: Element, column: int, layers: list[Element], *, has_style: bool) -> CellBlock:
         """`layers` are the parts of the table's style that apply, the strongest first."""
         fonts = [each for layer in layers for each in layer.iterfind("{*}tcTxStyle")]
         colour = next(filter(None, (self._theme.colour(self._page, each) for each in fonts)), "")
@@ -252,7 +246,7 @@ class ShapeReader:
         own = (element.findall(f"{{*}}tcPr/{{*}}ln{side}") for side in "LTRB")
         left, top, right, bottom = (self._line(lines) if lines else usual for lines in own)
         columns, rows = (whole_number(element.get(name), 1) or 1 for name in ("gridSpan", "rowSpan"))
-        cell = TableCell(column, self.text(element, area, change), columns, rows, painted.fill)
+        cell = CellBlock(column, self.text(element, area, change), columns, rows, painted.fill)
         cell.borders, cell.insets, cell.anchor = (left, top, right, bottom), area.insets, _ANCHORS.get(area.anchor, 0)
         return cell
 
@@ -271,7 +265,7 @@ def _characters(font: RunFont, scale: float) -> CharacterStyle:
     )
 
 
-def _block(paragraph: SetParagraph, items: list[StyledText], area: TextArea, *, is_first: bool) -> TextBlock:
+def _block(paragraph: SetParagraph, items: list[StyledText], area: TextArea, *, is_first: bool) -> ParagraphBlock:
     layout, characters = paragraph.layout, items[0].style
     sides = {"left": "end", "right": "start"} if layout.is_right_to_left else {"left": "start", "right": "end"}
     before, after = (each.points + each.lines * characters.size * 1.2 for each in (layout.before, layout.after))
@@ -288,4 +282,4 @@ def _block(paragraph: SetParagraph, items: list[StyledText], area: TextArea, *, 
     )
     sign = bullet(layout.bullet, layout.bullet_family)
     label: list[InlineItem] = [StyledText(sign, characters._replace(underline=False))] if sign else []
-    return TextBlock([*items], style, characters, label)
+    return ParagraphBlock([*items], style, characters, label)

@@ -15,15 +15,15 @@ from dragoman.formats.preview.blocks import (
     Block,
     Borders,
     Caption,
+    CellBlock,
     CharacterStyle,
     InlineItem,
     PageKind,
     Pages,
+    ParagraphBlock,
     ParagraphStyle,
     Stroke,
     StyledText,
-    TableCell,
-    TextBlock,
     number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme, hex_colour
@@ -96,7 +96,7 @@ class _WorkbookReader:
                     shape, Box(0, 0, box.width, box.height) if box and box.width else Box(0, 0, 400, 200)
                 )
                 if frame.blocks or frame.picture or frame.children:
-                    yield TextBlock([frame], ParagraphStyle(after=10))
+                    yield ParagraphBlock([frame], ParagraphStyle(after=10))
 
     def _sheet(self, root: Element) -> Block:
         x, usual = namespace(root), number_in(attribute(root.find("{*}sheetFormatPr"), "defaultColWidth"))
@@ -107,7 +107,7 @@ class _WorkbookReader:
             widths |= dict.fromkeys(range(first, last + 1), width)
         areas = filter(None, (area_of(each.get("ref", ""), "") for each in root.iterfind("{*}mergeCells/*")))
         merged = {(area.top, area.left): area for area in areas}
-        cells: dict[int, list[TableCell]] = {}
+        cells: dict[int, list[CellBlock]] = {}
         heights: dict[int, float] = {}
         covered: dict[int, int] = {}  # for each column, the last row that a merged cell has reached
         row = 0
@@ -128,7 +128,7 @@ class _WorkbookReader:
         is_mirrored = attribute(root.find("{*}sheetViews/*"), "rightToLeft") in ("1", "true")
         return sheet_table(cells, widths, heights, is_mirrored=is_mirrored)
 
-    def _cell(self, element: Element, column: int, x: str) -> TableCell:
+    def _cell(self, element: Element, column: int, x: str) -> CellBlock:
         look, kind = self._formats.get(element.get("s", "0")) or _CellFormat(), element.get("t", "n")
         value, string = element.findtext(x + "v") or "", element.find(x + "is") if kind == "inlineStr" else None
         if kind == "s" and (index := whole_number(value.strip(), len(self._strings))) < len(self._strings):
@@ -145,9 +145,9 @@ class _WorkbookReader:
                 StyledText({"0": "FALSE", "1": "TRUE"}.get(text, text) if kind == "b" else text, look.characters)
             )
         style_of_line = _LINES[look.align or ("end" if kind == "n" else "start")]
-        blocks: list[Block] = [TextBlock(items, style_of_line, look.characters)] if items else []
+        blocks: list[Block] = [ParagraphBlock(items, style_of_line, look.characters)] if items else []
         spill = None if look.wraps else 0
-        return TableCell(column, blocks, 1, 1, look.fill, look.borders, (2, 1, 2, 1), look.anchor, spill)
+        return CellBlock(column, blocks, 1, 1, look.fill, look.borders, (2, 1, 2, 1), look.anchor, spill)
 
     def _number(self, value: str, code: str) -> str:
         """Show a number with its format's decimals, grouping and per cent sign, and a date as year, month and day."""

@@ -19,17 +19,17 @@ from dragoman.formats.preview.blocks import (
     MONOSPACE,
     Block,
     Caption,
+    CellBlock,
     CellRow,
     CharacterStyle,
     Frame,
     InlineItem,
     Pages,
+    ParagraphBlock,
     ParagraphStyle,
     Stroke,
     StyledText,
     TableBlock,
-    TableCell,
-    TextBlock,
 )
 from dragoman.formats.preview.lists import numeral
 from dragoman.formats.preview.markers import unmarked
@@ -91,7 +91,7 @@ class _Flow:
     """Blocks that are being collected."""
 
     blocks: list[Block] = field(default_factory=list)
-    line: TextBlock | None = None  # that text goes on in
+    line: ParagraphBlock | None = None  # that text goes on in
     space: float = 0  # before the next block; margins that meet become one
     label: list[InlineItem] = field(default_factory=list)  # for the next block
     after_space: bool = True
@@ -99,7 +99,7 @@ class _Flow:
     def add(self, item: InlineItem, setting: _Setting) -> None:
         if self.line is None:
             style = setting.paragraph._replace(before=self.space, first=-18 if self.label else 0)
-            self.line = TextBlock([], style, setting.characters, self.label)
+            self.line = ParagraphBlock([], style, setting.characters, self.label)
             self.blocks.append(self.line)
             self.space, self.label = 0, []
         self.line.items.append(item)
@@ -207,7 +207,7 @@ class _PageReader:
             self.read(caption, flow, setting)
         rows: list[CellRow] = []
         taken: dict[int, int] = {}  # for each column, the first row in which it is free again
-        wanted: list[tuple[TableCell, float]] = []
+        wanted: list[tuple[CellBlock, float]] = []
         border = Stroke(GREY) if whole_number(table.get("border"), 0) else None
         for at, line in enumerate(_own(table, "tr")):
             rows.append(CellRow([]))
@@ -225,11 +225,11 @@ class _PageReader:
             for cell, width in sorted(wanted, key=lambda each: each[0].columns):
                 span = slice(cell.column, cell.column + cell.columns)
                 widths[span] = [each * max(width / sum(widths[span]), 1) for each in widths[span]]
-            flow.blocks.append(TextBlock([], ParagraphStyle(line_height=flow.space or 1)))
+            flow.blocks.append(ParagraphBlock([], ParagraphStyle(line_height=flow.space or 1)))
             flow.blocks.append(TableBlock(widths, rows, setting.paragraph.is_right_to_left))
         flow.space = 6
 
-    def _cell(self, element: Element, column: int, outer: _Setting, border: Stroke | None) -> TableCell:
+    def _cell(self, element: Element, column: int, outer: _Setting, border: Stroke | None) -> CellBlock:
         properties, flow = self._properties(element), _Flow()
         setting = _inside(outer._replace(paragraph=outer.paragraph._replace(align="start")), properties, is_block=True)
         paragraph = ParagraphStyle(setting.paragraph.align, is_right_to_left=setting.paragraph.is_right_to_left)
@@ -237,7 +237,7 @@ class _PageReader:
         flow.end_line()
         columns, rows = (min(whole_number(element.get(name), 1), _MOST_COLUMNS) or 1 for name in ("colspan", "rowspan"))
         borders = own if any(own := setting.paragraph.borders) else (border, border, border, border)
-        return TableCell(column, flow.blocks, columns, rows, setting.paragraph.fill, borders, (4, 2, 4, 2))
+        return CellBlock(column, flow.blocks, columns, rows, setting.paragraph.fill, borders, (4, 2, 4, 2))
 
 
 def _own(parent: Element, *names: str) -> Iterator[Element]:
@@ -300,6 +300,6 @@ def _replaced(element: Element, properties: dict[str, str], setting: _Setting) -
     frame.picture, frame.grows, frame.insets, frame.anchor = MISSING, True, (3, 1, 3, 1), 0.5
     if words:
         frame.blocks = [
-            TextBlock([StyledText(text, CharacterStyle(size=9, colour="#454c58"))], ParagraphStyle("centre"))
+            ParagraphBlock([StyledText(text, CharacterStyle(size=9, colour="#454c58"))], ParagraphStyle("centre"))
         ]
     return frame

@@ -9,22 +9,22 @@ from dragoman.formats.preview.blocks import (
     MISSING,
     Block,
     Caption,
+    CellBlock,
     CellRow,
     CharacterStyle,
     Frame,
     Pages,
+    ParagraphBlock,
     Stroke,
     StyledText,
     TableBlock,
-    TableCell,
-    TextBlock,
     number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme
-from dragoman.formats.preview.css import colour, declarations, length
+from dragoman.formats.preview.css import SIDES, colour, declarations, length
 from dragoman.formats.preview.lists import bullet, numeral
 from dragoman.formats.preview.shapes import ShapeReader, description_of, emu
-from dragoman.formats.preview.word_styles import SIDES, WordFormatting
+from dragoman.formats.preview.word_styles import WordFormatting
 from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman_messages.message import Message
 
@@ -78,7 +78,7 @@ class _WordReader:
             (Message("preview.comments"), self._related("comments")),
         ):
             found = [block for part in stories for block in self._story(part)]
-            if any(not isinstance(each, TextBlock) or each.items for each in found):
+            if any(not isinstance(each, ParagraphBlock) or each.items for each in found):
                 blocks += [Caption(caption), *found]
         return Pages(blocks, width=self._width + 2 * _PADDING)
 
@@ -97,7 +97,7 @@ class _WordReader:
 
     def _blocks(self, parent: Element, table_styles: tuple[Element, ...] = ()) -> list[Block]:
         blocks: list[Block] = []
-        previous: tuple[str, TextBlock] | None = None
+        previous: tuple[str, ParagraphBlock] | None = None
         drop_cap = ""
         for element in self._children(parent, "p", "tbl"):
             if local(element.tag) == "tbl":
@@ -106,7 +106,7 @@ class _WordReader:
                 continue
             own = element.find(self._w + "pPr")
             found = self._formats.of_paragraph(own, table_styles)
-            block = TextBlock([], found.paragraph, found.characters)
+            block = ParagraphBlock([], found.paragraph, found.characters)
             breaks = self._read_line(element, block)
             if own is not None and attribute(own.find(self._w + "framePr"), "dropCap") in ("drop", "margin"):
                 drop_cap = "".join(each.text for each in block.items if isinstance(each, StyledText))
@@ -130,7 +130,7 @@ class _WordReader:
             elif name not in _UNSEEN:
                 yield from self._children(element, *names)
 
-    def _read_line(self, parent: Element, block: TextBlock) -> bool:
+    def _read_line(self, parent: Element, block: ParagraphBlock) -> bool:
         """Add what a paragraph shows to its block. Return whether it has a page break."""
         breaks = False
         for run in self._children(parent, "r", "oMath"):
@@ -141,7 +141,7 @@ class _WordReader:
                 breaks |= self._read_run(run, block)
         return breaks
 
-    def _read_run(self, run: Element, block: TextBlock) -> bool:
+    def _read_run(self, run: Element, block: ParagraphBlock) -> bool:
         style, breaks = block.characters, False
         for element in run:
             name, text = local(element.tag), ""
@@ -226,7 +226,7 @@ class _WordReader:
             frame.stroke = None if shape.get("stroked") in ("f", "false") else Stroke()
         elif (art := shape.find("{*}textpath[@string]")) is not None:
             style_of_art = CharacterStyle(size=24, colour="#a0a0a0")
-            frame.blocks, frame.height = [TextBlock([StyledText(art.get("string", ""), style_of_art)])], 0
+            frame.blocks, frame.height = [ParagraphBlock([StyledText(art.get("string", ""), style_of_art)])], 0
         return frame
 
     def _table(self, table: Element) -> TableBlock:
@@ -237,7 +237,7 @@ class _WordReader:
         )
         widths = [formats.points(each, "w") or 0 for each in table.iterfind(f"{w}tblGrid/{w}gridCol")]
         lines, rows = list(self._children(table, "tr")), list[CellRow]()
-        above: dict[int, TableCell] = {}
+        above: dict[int, CellBlock] = {}
         look = table.find(f"{w}tblPr/{w}tblLook")
         for at, line in enumerate(lines):
             cells, column = [], min(whole_number(formats.value(line, "trPr", "gridBefore"), 0), 63)
@@ -265,9 +265,9 @@ class _WordReader:
         styles: tuple[Element, ...],
         of_table: dict[str, Stroke | None],
         edges: tuple[bool, ...],
-    ) -> TableCell:
+    ) -> CellBlock:
         w, formats = self._w, self._formats
-        cell = TableCell(column, self._blocks(element, styles), span)
+        cell = CellBlock(column, self._blocks(element, styles), span)
         layers = [each for holder in (*styles, element) for each in holder.iterchildren(w + "tcPr")]
         own = formats.borders(each for layer in layers for each in layer.iterchildren(w + "tcBorders"))
         left, top, right, bottom = (

@@ -17,16 +17,17 @@ from dragoman.formats.preview.blocks import (
     number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme, hex_colour
+from dragoman.formats.preview.css import SIDES
 from dragoman.formats.preview.lists import bullet, numeral
 from dragoman.text.markup import Element, local
 
 _OFF = ("0", "false", "off", "none", "nil")
 _SWITCHES = {"b": "bold", "i": "italic", "u": "underline", "strike": "strike", "dstrike": "strike", "vanish": "hidden"}
 _ALIGNMENTS = {"center": "centre", "right": "end", "end": "end", "both": "justify", "distribute": "justify"}
+_TABS = {"center": "centre", "right": "end", "end": "end", "decimal": "end"}
 _HIGHLIGHTS = {"green": "lime", "darkYellow": "olive"}  # the others have these names in Qt too
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _SIDE_NAMES = {"start": "left", "end": "right"}
-SIDES = ("left", "top", "right", "bottom")
 
 
 class WordFormat(NamedTuple):
@@ -176,7 +177,7 @@ class WordFormatting:
             elif name == "tabs":
                 stops = dict(tabs) | {self.points(tab, "pos") or 0: tab.get(w + "val", "") for tab in each}
                 kept = ((at, kind) for at, kind in sorted(stops.items()) if kind != "clear")
-                changes["tabs"] = tuple(TabStop(at, _ALIGNMENTS.get(kind, kind)) for at, kind in kept)
+                changes["tabs"] = tuple(TabStop(at, _TABS.get(kind, "start")) for at, kind in kept)
         return {name: value for name, value in changes.items() if value is not None}
 
     def _characters(self, layers: Iterable[Element], outer: CharacterStyle) -> CharacterStyle:

@@ -11,10 +11,10 @@ from dragoman.formats.preview.blocks import (
     Block,
     Borders,
     Frame,
+    ParagraphBlock,
     Stroke,
     StyledText,
     TableBlock,
-    TextBlock,
 )
 from dragoman.gui.preview.drawn import NO_PEN, Drawing, DrawnLines, DrawnShape
 from dragoman.gui.preview.lines import SCALE, Backdrop, LineRoom, LineSetter, UnitTexts, filled
@@ -31,7 +31,7 @@ class BlockSetter:
     def blocks(self, blocks: Sequence[Block], width: float, backdrop: Backdrop, *, wraps: bool = True) -> Drawing:
         whole = Drawing()
         for block in blocks:
-            if isinstance(block, TextBlock):
+            if isinstance(block, ParagraphBlock):
                 part = self._paragraph(block, width, backdrop, wraps)
             elif isinstance(block, TableBlock):
                 part = self._table(block, width, backdrop)
@@ -45,7 +45,7 @@ class BlockSetter:
             whole.height += part.height
         return whole
 
-    def _paragraph(self, block: TextBlock, width: float, backdrop: Backdrop, wraps: bool) -> Drawing:
+    def _paragraph(self, block: ParagraphBlock, width: float, backdrop: Backdrop, wraps: bool) -> Drawing:
         style, drawing, inner = block.style, Drawing(), Drawing()
         backdrop = Backdrop(style.fill) if style.fill else backdrop
         room = LineRoom(

@@ -15,9 +15,9 @@ from dragoman.formats.preview.blocks import (
     CharacterStyle,
     Frame,
     InlineItem,
+    ParagraphBlock,
     ParagraphStyle,
     StyledText,
-    TextBlock,
     UnitTemplate,
 )
 from dragoman.gui.preview.drawn import DrawnLines, SegmentRange
@@ -33,8 +33,14 @@ _BY_LABEL: dict[str, Changes] = {
     "subscript": {"raised": -1},
 }  # fmt: skip
 _Align, _Tab = Qt.AlignmentFlag, QTextOption.TabType
-_ALIGNMENTS = {"centre": _Align.AlignHCenter, "end": _Align.AlignTrailing, "justify": _Align.AlignJustify}
-_TABS = {"centre": _Tab.CenterTab, "end": _Tab.RightTab, "decimal": _Tab.RightTab}
+_ALIGNMENTS = {
+    "start": _Align.AlignLeft,
+    "centre": _Align.AlignHCenter,
+    "end": _Align.AlignRight,
+    "justify": _Align.AlignJustify,
+}
+_MIRRORED = {"start": "end", "end": "start"}
+_TABS = {"centre": _Tab.CenterTab, "end": _Tab.RightTab}
 _LINE_ENDS = str.maketrans(dict.fromkeys("\n\r\v\u2029", "\u2028"))
 
 
@@ -87,7 +93,7 @@ def _by_label(tag: Tag) -> Changes:
 class LineSetter:
     """Collects a paragraph's text, and the room for the frames within it."""
 
-    def __init__(self, block: TextBlock, backdrop: Backdrop, fallbacks: tuple[str, ...]) -> None:
+    def __init__(self, block: ParagraphBlock, backdrop: Backdrop, fallbacks: tuple[str, ...]) -> None:
         """`fallbacks` are the fonts for the letters that the document's own fonts lack."""
         self._block, self._backdrop, self._fallbacks = block, backdrop, fallbacks
         self._strings: list[str] = []
@@ -151,7 +157,9 @@ class LineSetter:
         self._length += stretch.length
 
     def _option(self, style: ParagraphStyle, room: LineRoom) -> QTextOption:
-        option = QTextOption(_ALIGNMENTS.get(style.align, _Align.AlignLeading))
+        # A bare layout of Qt's does not mirror alignments, and it mirrors tabs once too often.
+        mirrored = _MIRRORED if style.is_right_to_left else {}
+        option = QTextOption(_ALIGNMENTS[mirrored.get(style.align, style.align)])
         option.setUseDesignMetrics(True)
         option.setTextDirection(
             Qt.LayoutDirection.RightToLeft if style.is_right_to_left else Qt.LayoutDirection.LeftToRight
@@ -162,7 +170,11 @@ class LineSetter:
             origin, most = style.start + style.first, room.width - style.first - 1
             stops = [(min(tab.position - origin, most), tab.align) for tab in style.tabs] + [(-style.first, "start")]
             option.setTabs(
-                [QTextOption.Tab(at * SCALE, _TABS.get(way, _Tab.LeftTab)) for at, way in sorted(stops) if at > 0]
+                [
+                    QTextOption.Tab(at * SCALE, _TABS.get(mirrored.get(way, way), _Tab.LeftTab))
+                    for at, way in sorted(stops)
+                    if at > 0
+                ]
             )
             option.setTabStopDistance((_TAB_WIDTH / 2 if self._block.label else _TAB_WIDTH) * SCALE)
         return option
