@@ -8,6 +8,7 @@ on, while ten letters a second are typed and the preview is scrolled and sent to
 as in benchmarks.window, but with no memory or glossary. `python -m benchmarks.preview docx` takes one format.
 """
 
+import gc
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -85,6 +86,7 @@ def using(bench, kind):
 
 
 def measure(kinds: Sequence[str] = tuple(WORDS)) -> Iterator[Figure]:
+    gc.set_threshold(100_000)  # as the application's own start does
     with window_and_library() as (window, library):
         for preference in (preferences.LIVE_DRAFTS, preferences.COMPLETION, preferences.ALIGNED_WORDS):
             preference.set(False)
