@@ -121,7 +121,7 @@ def test_the_palette_runs_a_command_and_the_look_is_remembered(me):
     me.press("Ctrl+W")
     me.until(lambda: me.window.start.entries)
     me.press("Return")
-    me.until(lambda: me.panels.reading.toPlainText() == "Eins")
+    me.until(lambda: me.panels.preview.reading.toPlainText() == "Eins")
 
 
 def test_every_control_has_a_name_and_every_dialog_opens_from_the_keyboard(me):

@@ -234,7 +234,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_marks", tr("Marks"), "Alt+M"),
             Action("show_history", tr("History"), "Ctrl+Shift+H"),
             Action("show_documents", tr("Documents and instructions")),
-            Action("toggle_reading", tr("Reading view"), "Ctrl+R", "text-box-outline"),
+            Action("toggle_reading", tr("Preview"), "Ctrl+R", "text-box-outline"),
             Action("close_panel", tr("Close this panel"), "Shift+Esc"),
             Action("reset_panels", tr("Reset the panels")),
         ],

@@ -17,7 +17,7 @@ from dragoman.gui.panels.look_up import LookUpPanel
 from dragoman.gui.panels.marks import MarksPanel
 from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.panels.notes import CommentsPanel, HistoryPanel
-from dragoman.gui.panels.reading import ReadingPanel
+from dragoman.gui.panels.preview import PreviewPanel
 from dragoman.gui.panels.terms import TermsPanel
 from dragoman.library import preferences
 from dragoman.operations.editor.answers import SegmentLookup
@@ -42,7 +42,7 @@ class Panels:
         self.documents = add(DocumentsPanel(grid, keymap), "Documents", tr("Documents"), middle)
         self.concordance = add(ConcordancePanel(grid, services, keymap), "Concordance", tr("Concordance"), under)
         self.look_ups = add(LookUpPanel(grid, self._lookups, keymap), "Look-up", tr("Look-up"), under)
-        self.reading = add(ReadingPanel(grid, keymap), "Reading view", tr("Reading view"), under)
+        self.preview = add(PreviewPanel(grid, keymap), "Reading view", tr("Preview"), under)
         self.all_findings = add(AllFindingsPanel(grid, keymap), "All findings", tr("All findings"), under)
         self.all_findings.finding_chosen.connect(self._show_finding)
         keymap.handle(ActionScope.SEGMENT, comment=partial(raise_panel, self.comments))

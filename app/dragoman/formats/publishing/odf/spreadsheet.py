@@ -106,7 +106,7 @@ class Spreadsheet:
 
     def _read_cells(self, table: Element, sheet: str) -> None:
         left = 1
-        for column in _lines(table, "column"):
+        for column in lines_of(table, "column"):
             area = Area(sheet, left=left, right=left + _count(column, "columns-repeated") - 1)
             left = area.right + 1
             self._ruled += [(area, each) for each in self._maps.get(column.get(f"{TABLE}default-cell-style-name"), ())]
@@ -208,13 +208,13 @@ def _count(element: Element, name: str) -> int:
     return max(whole_number(element.get(f"{TABLE}number-{name}"), 1), 1)
 
 
-def _lines(group: Element, kind: str) -> Iterator[Element]:
+def lines_of(group: Element, kind: str) -> Iterator[Element]:
     """Yield a table's rows or columns, also those within its groups and headers."""
     for each in group:
         if each.tag == f"{TABLE}table-{kind}":
             yield each
         elif kind in local(each.tag):
-            yield from _lines(each, kind)
+            yield from lines_of(each, kind)
 
 
 def part_repeated_cells(table: Element, is_left_out: Callable[[int], bool]) -> None:
@@ -230,7 +230,7 @@ def part_repeated_cells(table: Element, is_left_out: Callable[[int], bool]) -> N
 
 def table_cells(table: Element, sheet: str) -> Iterator[tuple[Element, Area]]:
     top = 1
-    for row in _lines(table, "row"):
+    for row in lines_of(table, "row"):
         left, below = 1, top + _count(row, "rows-repeated")
         for cell in row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell"):
             beside = left + _count(cell, "columns-repeated")
