@@ -1,10 +1,12 @@
 """Places, the outline, formatting keys and changes as one types, in the real window."""
 
+import pytest
 from PySide6.QtGui import QFont, QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QListWidget
 
 from dragoman.gui.editor.model import GridColumn
 from dragoman.library import preferences
+from dragoman.pipeline.job import Job
 from tests.formats.test_places import deck
 
 
@@ -39,6 +41,35 @@ def test_a_format_that_holds_no_formatting_says_so_and_software_keeps_straight_q
     me.press("Ctrl+I")
     assert "Formatting cannot be added in JSON files" in me.message
     assert me.shown == '"Datei"'
+
+
+@pytest.mark.parametrize("apostrophe", "'’")
+def test_a_typed_apostrophe_is_the_one_that_the_job_has(me, apostrophe):
+    work = me.open(["The water.", "The air."], job=Job("en", "fr"))
+    work.type(1, f"L{apostrophe}air.")
+    me.type("L'eau")
+    assert me.shown == f"L{apostrophe}eau"
+
+
+def test_formatting_around_nothing_is_no_translation(me):
+    work = me.open(["One.", "Two."], file="a.md")
+    me.press("Ctrl+B", "Ctrl+Return")
+    assert (work.statuses[0], work.remembered) == ("new", [])
+    me.type("Eins")
+    me.press("Ctrl+B", "Ctrl+I", "Ctrl+Return")
+    assert work.targets[0] == "<+b>Eins</+b>"
+
+
+@pytest.mark.parametrize(("keys", "typed"), [(["Ctrl+A"], "NEU"), (["Ctrl+Shift+Left"], "Prüfen Sie das Rad NEU")])
+def test_a_selection_outlasts_a_new_draft(me, keys, typed):
+    work = me.open(["Check the wheel daily"])
+    work.stand(["Das Rad täglich"])
+    me.until(lambda: me.shown)
+    me.press("End", *keys)
+    work.stand(["Prüfen Sie das Rad täglich"])
+    me.until(lambda: me.shown.startswith("Prüfen"))
+    me.type("NEU")
+    assert me.shown == typed
 
 
 def test_backspace_and_undo_take_an_automatic_change_back(me):

@@ -108,6 +108,14 @@ def test_the_other_register_is_not_taken_with_a_verb_that_is_wrong(language, for
     assert _is_garbled(Attempt(informal), Attempt(formal), language) == is_garbled
 
 
+def test_a_draft_has_the_apostrophe_of_print_unless_the_memory_or_a_program_has_the_other(t5_drafts):
+    source, memory = "The water of the animal.", [("Good evening to all my friends", "Bonsoir à l'ami")]
+    prose, program = t5_drafts(source, "The water of the animal is %s.", target="fr")
+    (remembered,) = t5_drafts(source, target="fr", memory=memory)
+    marks = [set(re.findall("['’]", draft.target.plain)) for draft in (prose, program, remembered)]
+    assert marks == [{"’"}, {"'"}, {"'"}]
+
+
 def test_swiss_german_has_no_sharp_s(drafts):
     (draft,) = drafts("The white house has a large garden in our street.", target="de-CH")
     assert ("ss" in draft.target.plain, "ß" in draft.target.plain) == (True, False)

@@ -108,6 +108,7 @@ class Segment:
     preceding: tuple[Neighbour, ...] = ()  # a label's neighbours, in reading order
     following: tuple[Neighbour, ...] = ()
     is_speech: bool = False  # its form of address is a speaker's, and not the document's
+    is_software: bool = False  # a program's string, whose straight marks may be syntax
 
     @property
     def neighbours(self) -> tuple[Neighbour, ...]:

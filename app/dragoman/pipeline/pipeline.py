@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.context.address import TranslatedSoFar
+from dragoman.pipeline.context.address import SAMPLE, TranslatedSoFar
 from dragoman.pipeline.context.drafter import ContextDrafter
 from dragoman.pipeline.context.surroundings import with_shared_neighbours
 from dragoman.pipeline.drafts.choosing import DraftChooser
@@ -26,8 +26,15 @@ from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.language import foreign_language
 from dragoman.quality.scoring import TranslationToScore, has_risk, has_risk_model
 from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, verdicts_on
+from dragoman.text.as_you_type import is_code
 from dragoman.text.tagged import Tag, Text
-from dragoman.text.typography import typeset
+from dragoman.text.typography import (
+    allows_straight_quotes,
+    prefers_straight_apostrophes,
+    quotation_marks,
+    typeset,
+    with_curly_apostrophes,
+)
 from dragoman_engines.contract import Priority, SentencePair
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -254,7 +261,19 @@ class Pipeline(Closing):
         subject = TranslationToCheck(segment.source, draft.target, segment.max_length, segment.key, notes)
         # Only a machine's drafts are a reason to download the risk model.
         by_machine = draft.origin.is_machine
-        return replace(draft, verdict=(yield from self._verdict(subject, by_machine, may_download=by_machine)))
+        verdict, target = (yield from self._verdict(subject, by_machine, may_download=by_machine)), draft.target
+        # This comes last, as the models have already read the draft with its straight marks.
+        is_prose = by_machine and "'" in target.plain and not (segment.is_software or is_code(segment.source.plain))
+        if is_prose and self._curls_apostrophes:
+            target = Text(with_curly_apostrophes(target.plain), target.tags)
+        return replace(draft, target=target, verdict=verdict)
+
+    @cached_property
+    def _curls_apostrophes(self) -> bool:
+        """Whether drafts get the apostrophe of print. A memory that has the straight one outranks the language."""
+        language, remembered = self.job.target_language, self._memories.sample(SAMPLE) if self._memories else ()
+        is_usual = bool(quotation_marks(language)) and not allows_straight_quotes(language)
+        return is_usual and not prefers_straight_apostrophes(pair.target for pair in remembered)
 
     def _verdict(self, subject: TranslationToCheck, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
         score, source, target = Score(), subject.source, subject.target

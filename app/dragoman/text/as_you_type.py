@@ -11,6 +11,8 @@ from dragoman.text.placeholders import find_variables
 from dragoman.text.typography import marks_spaced_in, quotation_marks
 from dragoman_models.languages import base_language
 
+SOFTWARE_FORMATS = ("PO", "POT", "JSON", "Xcode string catalogue")
+
 _APOSTROPHE, _NO_BREAK = "’", "\u00a0"
 _SINGLE_MARKS = {"„“": "‚‘", "„”": "‚’", "””": "’’", "»«": "›‹", "「」": "『』"}  # by the double ones
 _BEFORE_OPENING = regex.compile(r"[\s(\[{/–—¿¡：，、（]")

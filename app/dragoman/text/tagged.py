@@ -140,7 +140,7 @@ class Text:
 
     @property
     def is_blank(self) -> bool:
-        return not self.tags and not self.plain.strip()
+        return not self.plain.strip() and all(tag.is_added for tag in self.tags)
 
     def __str__(self) -> str:
         return "".join(map(str, self.parts())) if self.tags else self.plain

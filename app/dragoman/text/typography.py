@@ -1,5 +1,8 @@
 """Each language's quotation marks, French spacing, and the full-width marks of Chinese and Japanese."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 import regex
 
 from dragoman.text.placeholders import without_placeholders
@@ -20,6 +23,7 @@ _QUOTES = {
 _QUOTES_OF = {language: pairs.split() for pairs, languages in _QUOTES.items() for language in languages.split()}
 _QUOTES_OF |= {"de-CH": ["«»"], "de-LI": ["«»"], "pt-BR": ["“”"]}
 
+_APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=[\p{L}«\ufffc])")
 _QUOTED = regex.compile(r'(?<![\p{Latin}\p{Cyrillic}\d])(["“„«]\s?)[^"“”„«»]+?(\s?["”“»])(?![\p{Latin}\p{Cyrillic}\d])')
 _QUOTED_CODE = regex.compile(r'[=\\{]\s?"|\w\("|"\s?[=}]|":\s?["\d\[{]')
 _FRENCH_GAP = regex.compile(r"(?<=[\p{L}\d)»%\ufffc])( ?)(?=[:;!?]+(?:\s|$))|(?<=«)( ?)(?=\S)|(?<=\S)( ?)(?=»)")
@@ -43,6 +47,18 @@ def quotation_around(prose: str, offset: int) -> tuple[int, int] | None:
 
 def allows_straight_quotes(language: str) -> bool:
     return base_language(language) in ("ar", "en", "hi", "ko", "nl", "th")
+
+
+def prefers_straight_apostrophes(texts: Iterable[str]) -> bool:
+    """Tell whether most of the apostrophes in these texts are straight."""
+    found = Counter(mark for text in texts for mark in _APOSTROPHE.findall(text))
+    return found["'"] > found["’"]
+
+
+def with_curly_apostrophes(text: str) -> str:
+    """Return the text with ’ inside its words, but not inside addresses or placeholders. Its length stays."""
+    places = {found.start() for found in _APOSTROPHE.finditer(without_placeholders(text))}
+    return "".join("’" if at in places else letter for at, letter in enumerate(text))
 
 
 def marks_spaced_in(language: str) -> str:

@@ -87,7 +87,7 @@ class MarkdownBlock:
         text = self._unnested(text)
         meant = self.inline.appearance(text)
         parts = _spaces_outside_emphasis(self._wrapped(text), self._text)
-        for strictness in range(1 if self._place == "picture" else 0, 4):
+        for strictness in range(1 if self._place == "picture" else 0, 5):
             pieces = self._spelled(parts, strictness)
             written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in pieces)
             reread = MarkdownBlock(self._source, written, 0, len(written), self._place).inline
@@ -231,7 +231,7 @@ class MarkdownBlock:
         if strictness > 1 and _is_emphasis(mark, self._text):
             return [mark.as_element if strictness > 2 else self._text[mark.native].replace("_", "*")]
         # These would run into a neighbour of their own kind.
-        return [" ", mark.native, " "] if strictness > 2 and mark.name in ("code_inline", "formula") else [mark.native]
+        return [" ", mark.native, " "] if strictness > 3 and mark.name in ("code_inline", "formula") else [mark.native]
 
     def _kept_in_its_block(self, line: list[Piece]) -> list[Piece]:
         """Escape a line that would read as a list item, a heading or the like."""

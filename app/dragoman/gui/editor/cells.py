@@ -196,9 +196,15 @@ class CellEditor(QTextEdit):
 
     def show_line(self, line: Line) -> None:
         if line.text != self.text and not self.is_composing:
-            cursor = self.textCursor().position()
+            # The next key must still do what was meant, such as replace all that is selected.
+            old, cursor = self.toPlainText(), self.textCursor()
+            ends = cursor.anchor(), cursor.position()
             self.load(line.text)
-            self.place_cursor(cursor)
+            anchor, position = (_carried_over(end, old, self.toPlainText(), is_start=end < max(ends)) for end in ends)
+            cursor = self.textCursor()
+            cursor.setPosition(anchor)
+            cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+            self.setTextCursor(cursor)
         self.highlight("stored", line.highlights)
 
     def place_cursor(self, position: int) -> None:
@@ -371,3 +377,17 @@ class CellEditor(QTextEdit):
         cursor.clearSelection()
         top = self.cursorRect(cursor).top()
         return not cursor.movePosition(_Move.Down if below else _Move.Up) or self.cursorRect(cursor).top() == top
+
+
+def _carried_over(position: int, old: str, new: str, *, is_start: bool) -> int:
+    """Return where an end of a selection, or the cursor, is in a new text. A selection takes in what was changed."""
+    from rapidfuzz.distance import Levenshtein
+
+    # Qt counts in UTF-16.
+    before, after = (memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H").tolist() for text in (old, new))
+    if not position or position >= len(before):
+        return position and len(after)
+    block = next(each for each in Levenshtein.opcodes(before, after) if position < each.src_end)
+    if block.tag == "equal":
+        return block.dest_start + position - block.src_start
+    return block.dest_start if is_start or position == block.src_start else block.dest_end

@@ -24,6 +24,8 @@ class RiskStrip(QWidget):
         self._grid = grid
         self.risky: list[int] = []  # places among the rows that are shown
         self.warned: list[int] = []
+        # The marks' heights, with the scale that they are for. The strip is painted again at every move.
+        self._marks: tuple[tuple[int, float], set[int], set[int]] | None = None
         self.setFixedWidth(_WIDTH)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         grid.moved.connect(self.update)
@@ -31,15 +33,20 @@ class RiskStrip(QWidget):
     def show_ids(self, risky: Iterable[int], warned: Iterable[int]) -> None:
         shown = self._grid.segments.shown
         self.risky, self.warned = ([shown.places[at] for at in ids if at in shown.places] for ids in (risky, warned))
+        self._marks = None
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._marks or self._marks[0] != self._scale():
+            self._marks = self._scale(), self._heights(self.warned), self._heights(self.risky)
+        _, warned, risky = self._marks
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("window"))
             painter.fillRect(0, 0, 1, self.height(), theme.colour("line"))
-            for places, colour, width in ((self.warned, "caution", 5), (self.risky, "bad", _WIDTH - 4)):
-                for y in self._heights(places):
-                    painter.fillRect(3, y - 1, width, 3, theme.colour(colour))
+            for heights, name, width in ((warned, "caution", 5), (risky, "bad", _WIDTH - 4)):
+                colour = theme.colour(name)
+                for y in heights:
+                    painter.fillRect(3, y - 1, width, 3, colour)
             for y in self._heights([self._grid.at] if self._grid.at >= 0 else []):
                 painter.fillRect(1, y, _WIDTH, 1, theme.colour("accent"))
 

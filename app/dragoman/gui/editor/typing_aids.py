@@ -10,13 +10,11 @@ from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import guarded
 from dragoman.library import preferences
-from dragoman.operations.editor.autocorrect import autocorrect_entries
-from dragoman.text.as_you_type import autocorrected, is_code, with_typographic_marks
+from dragoman.operations.editor.autocorrect import autocorrect_entries, has_straight_apostrophes
+from dragoman.text.as_you_type import SOFTWARE_FORMATS, autocorrected, is_code, with_typographic_marks
 from dragoman.text.emphasis import Emphasis
 from dragoman.text.emphasising import toggled
 from dragoman_messages.errors import DragomanError
-
-_SOFTWARE_FORMATS = ("PO", "POT", "JSON", "Xcode string catalogue")
 
 
 class TypingAids(QObject):
@@ -87,7 +85,9 @@ class TypingAids(QObject):
         typed = self._target.before_cursor
         corrected = autocorrected(typed, entries)
         if wants_marks and (marked := with_typographic_marks(corrected, self._language)) != corrected:
-            is_software = self._session.documents[row.document_id].format in _SOFTWARE_FORMATS
-            corrected = corrected if is_software or is_code(row.source.plain) else marked
+            is_software = self._session.documents[row.document_id].format in SOFTWARE_FORMATS
+            is_apostrophe = marked.endswith("’") and marked[-2:-1].isalpha() and "‘" not in marked
+            is_straight = is_apostrophe and has_straight_apostrophes(self._session.library, row.project_id)
+            corrected = corrected if is_software or is_straight or is_code(row.source.plain) else marked
         if corrected != typed:
             self._target.correct(corrected)

@@ -38,7 +38,7 @@ class ContextDrafter:
         """Return what two repeats must have in common to share a draft."""
         refers_back = self._job.uses_models and pronouns.refers_back(segment.source.plain, self._job.source_language)
         previous = (segment.before, segment.before_target) if refers_back else None
-        return segment.is_speech, segment.preceding, segment.following, previous
+        return segment.is_speech, segment.is_software, segment.preceding, segment.following, previous
 
     def note(self, segment: Segment, draft: Draft) -> None:
         """Take note of a finished draft. One from the memory is context for its neighbours too."""

@@ -11,6 +11,7 @@ from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.pipeline.context.surroundings import REACH, PlacedSegment, among, is_label, is_speech
 from dragoman.pipeline.job import Draft, PreviousSegment, Segment, segment_record
 from dragoman.quality.findings import Finding
+from dragoman.text.as_you_type import SOFTWARE_FORMATS
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 
@@ -28,6 +29,7 @@ class FileSegment:
     source: Text
     draft: Draft | None = None
     is_speech: bool = False
+    is_software: bool = False
 
     @property
     def target(self) -> Text | None:
@@ -82,6 +84,7 @@ def segments_of(original: Original, language: str, rules: "Rules | None" = None)
     segments = [FileSegment(number, *found) for number, found in enumerate(cuts, 1)]
     for each in segments:
         each.is_speech = is_speech(each.source.plain, each.unit.source.plain, each.span.end, original.format.name)
+        each.is_software = original.format.name in SOFTWARE_FORMATS
     return segments
 
 
@@ -97,7 +100,7 @@ def open_segments(segments: Sequence[FileSegment]) -> Iterator[tuple[FileSegment
                 sides = segments[max(0, at - REACH) : at], segments[at + 1 : at + 1 + REACH]
                 near = ([PlacedSegment(each.unit.address, each.source, each.target) for each in side] for side in sides)
                 due = among(due, segment.unit.address, *near)
-            yield segment, replace(due, is_speech=True) if segment.is_speech else due
+            yield segment, replace(due, is_speech=segment.is_speech, is_software=segment.is_software)
 
 
 def translations_of(segments: Sequence[FileSegment]) -> dict[str, Translation]:

@@ -9,6 +9,7 @@ from dragoman.pipeline.context.address import SAMPLE, TranslatedSoFar
 from dragoman.pipeline.context.surroundings import REACH, PlacedSegment, among, is_label, is_speech
 from dragoman.pipeline.job import Segment
 from dragoman.projects.segments import CONFIRMED_SQL, Row, in_contexts, select_in_project
+from dragoman.text.as_you_type import SOFTWARE_FORMATS
 from dragoman.text.storage import unpack_text
 from dragoman_engines.contract import SentencePair
 
@@ -35,7 +36,8 @@ def to_draft(library: Library, segments: Sequence[Row]) -> list[Segment]:
         if is_label(row.source):
             before, after = _beside(library, row, "<", "DESC")[::-1], _beside(library, row, ">", "ASC")
             segment = among(segment, address, before, after)
-        placed.append(replace(segment, is_speech=is_speech(row.source.plain, paragraph, row.span.end, format_name)))
+        is_spoken = is_speech(row.source.plain, paragraph, row.span.end, format_name)
+        placed.append(replace(segment, is_speech=is_spoken, is_software=format_name in SOFTWARE_FORMATS))
     return placed
 
 

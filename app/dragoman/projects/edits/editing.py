@@ -13,6 +13,7 @@ from dragoman.projects.offers import offers_of
 from dragoman.projects.repeats import is_propagated, kept_drafts, outdated_translations, propagate, segments_with_source
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, segment_step, step, target_columns
+from dragoman.text.emphasis import without_empty_added
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -65,9 +66,10 @@ def confirm(
     """Confirm the segment, with this target if one is given: it enters the memory and goes to its repeats."""
     with segment_step(library, segment_id, Message("projects.step.confirm")) as (edit, segment):
         editable(segment)
-        if (segment.target if target is None else target).is_blank:
+        target = without_empty_added(segment.target if target is None else target)
+        if target.is_blank:
             raise DragomanError("projects.confirm-empty")
-        if target is not None and target != segment.target:
+        if target != segment.target:
             edit.write(segment, target)
             segment = row(library, segment_id)
         confirm_rows(edit, [segment], Status.REVIEWED if reviewed else Status.CONFIRMED, propagation)
