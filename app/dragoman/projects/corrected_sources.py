@@ -63,35 +63,53 @@ def with_correction(fresh: Columns, correction: Mapping[str, Any]) -> Columns:
 
 def offset_in_file(library: Library, segment: Row, offset: int) -> int:
     """Return the offset in the file's wording that an offset in the segment's own stands for."""
-    in_file = source_in_file(library, segment).plain
-    for _, start, end, file_start, file_end in Levenshtein.opcodes(segment.source.plain, in_file).as_list():
+    return offset_in(source_in_file(library, segment).plain, segment.source.plain, offset)
+
+
+def offset_in(other: str, own: str, offset: int) -> int:
+    """Return the offset in another wording of a text that an offset in its own stands for."""
+    for _, start, end, other_start, other_end in Levenshtein.opcodes(own, other).as_list() if offset > 0 else ():
         if start <= offset < end:
-            return min(file_start + offset - start, file_end)
-    return len(in_file) if offset > 0 else 0
+            return min(other_start + offset - start, other_end)
+    return len(other) if offset > 0 else 0
+
+
+def divided_wording(library: Library, segment: Row, offset: int) -> list[str]:
+    """Return the wordings of the two parts of a corrected segment that is split at this offset, or else none."""
+    plain = segment.source.plain
+    return [] if plain == source_in_file(library, segment).plain else [plain[:offset].rstrip(), plain[offset:].lstrip()]
+
+
+def joined_wording(library: Library, first: Row, second: Row, merged: str) -> str:
+    """Return the file's wording of two segments that are merged, with the corrections of both."""
+    head, tail = (source_in_file(library, part).plain for part in (first, second))
+    if (head, tail) == (first.source.plain, second.source.plain):
+        return merged
+    return first.source.plain + merged[len(head) : len(merged) - len(tail)] + second.source.plain
 
 
 def divide_correction(edit: Step, segment: Row, offset: int, second_id: int) -> None:
     """Give the two parts of a segment that was just split at this offset their shares of its correction."""
-    plain = segment.source.plain
-    if plain != source_in_file(edit.library, segment).plain:
-        _reword(edit, segment.id, plain[:offset].rstrip())
-        _reword(edit, second_id, plain[offset:].lstrip())
+    for part_id, plain in zip((segment.id, second_id), divided_wording(edit.library, segment, offset), strict=False):
+        _reword(edit, row(edit.library, part_id), plain)
 
 
 def join_corrections(edit: Step, first: Row, second: Row) -> None:
     """Give a segment that was just merged with the next the corrections of both."""
-    head, tail = (source_in_file(edit.library, part).plain for part in (first, second))
-    if (head, tail) != (first.source.plain, second.source.plain):
-        merged = row(edit.library, first.id).source.plain
-        _reword(edit, first.id, first.source.plain + merged[len(head) : len(merged) - len(tail)] + second.source.plain)
+    merged = row(edit.library, first.id)
+    _reword(edit, merged, joined_wording(edit.library, first, second, merged.source.plain))
 
 
-def _reword(edit: Step, segment_id: int, plain: str) -> None:
-    """Give a segment's source this wording, with its tags at the same words."""
-    segment = row(edit.library, segment_id)
-    source = segment.source
+def reworded(source: Text, plain: str) -> Text:
+    """Return a source in this wording, with its tags at the same words. A blank wording changes nothing."""
+    if not plain.strip():
+        return source
     for kind, start, end, new_start, new_end in reversed(Levenshtein.opcodes(source.plain, plain).as_list()):
         if kind != "equal":
             source = source.replaced(start, end, plain[new_start:new_end])
-    if plain.strip():
-        edit.update("segments", segment_id, **wording_columns(segment.project_id, source, segment.key))
+    return source
+
+
+def _reword(edit: Step, segment: Row, plain: str) -> None:
+    if (source := reworded(segment.source, plain)) != segment.source:
+        edit.update("segments", segment.id, **wording_columns(segment.project_id, source, segment.key))

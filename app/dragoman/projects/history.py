@@ -1,5 +1,7 @@
 """A segment's past: its earlier targets, the draft that it began as, and its sources in earlier versions."""
 
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -120,6 +122,13 @@ def successor_of(library: Library, segment_id: int) -> int | None:
     """
     found = library.connection.execute(query, (segment_id,)).fetchone()
     return found[0] if found else None
+
+
+def successors_among(library: Library, earlier: Collection[int], later: Collection[int]) -> dict[int, int]:
+    """Return, for each of the earlier segments that has one, the later one that it is in another version."""
+    query = "SELECT coalesce(first_id, id), id FROM segments WHERE id IN (SELECT value FROM json_each(?))"
+    old, new = (dict(library.connection.execute(query, (json.dumps(list(ids)),))) for ids in (earlier, later))
+    return {old[first]: new[first] for first in old.keys() & new.keys()}
 
 
 def earlier_sources(library: Library, project_id: int) -> list[tuple[int, int, Text]]:

@@ -19,6 +19,7 @@ from dragoman.projects.checks.sampling import sampled_ids
 from dragoman.projects.corrected_sources import source_in_file
 from dragoman.projects.criteria import SortOrder
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.history import successors_among
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
@@ -114,30 +115,37 @@ class SegmentsModel(RowsModel):
     def read_again(self) -> None:
         """Read the ids again. A segment that is shown stays so, even if it has been edited out of the filter."""
         library, project_id = self.session.library, self.session.project.id
-        before, self.all, ids = self.all, RowOrder(segment_ids(library, project_id)), None
+        before, shown, self.all, ids = self.all.ids, self.shown.ids, RowOrder(segment_ids(library, project_id)), None
         documents, self._documents = self._documents, set(self.session.documents)
         self.numbering = Numbering(library, project_id, self.all.ids)
-        if self.is_sorted and documents == self._documents:
-            ids = self._in_the_same_order(before)
+        is_same_text = documents == self._documents
+        if not is_same_text and self.filter != Filter():
+            # A split or a merge in an SDLXLIFF replaces the whole document, and so gives every segment a new id.
+            now = successors_among(library, set(before) - set(self.all.ids), set(self.all.ids) - set(before))
+            before, shown = ([now.get(each, each) for each in old] for old in (before, shown))
+            new = set(self.all.ids).difference(before)
+            is_same_text = bool(now) and len(new) <= 1 and self.all.ids[0] not in new
+        if self.is_sorted and is_same_text:
+            ids = self._in_the_same_order(before, shown)
         elif self.is_sorted:
             ids = ids_passing(library, self.session.project, self.filter)
-            ids = [each for each in dict.fromkeys([*ids, *self.shown.ids]) if each in self.all.places]
+            ids = [each for each in dict.fromkeys([*ids, *shown]) if each in self.all.places]
         elif self.filter != Filter():
-            wanted = {*self.shown.ids, *ids_passing(library, self.session.project, self.filter)}
+            wanted = {*shown, *ids_passing(library, self.session.project, self.filter)}
             ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]
         self.show_only(self.filter, ids)
 
-    def _in_the_same_order(self, before: RowOrder) -> list[int]:
+    def _in_the_same_order(self, before: list[int], shown: list[int]) -> list[int]:
         """Return the sorted rows as they stand, as none may move during the work. A split's new part follows it."""
         parts: dict[int, list[int]] = {}
-        if new := set(self.all.ids).difference(before.ids):
+        if new := set(self.all.ids).difference(before):
             leader = 0
             for segment_id in self.all.ids:
                 if segment_id in new:
                     parts.setdefault(leader, []).append(segment_id)
                 else:
                     leader = segment_id
-        remaining = (each for each in self.shown.ids if each in self.all.places)
+        remaining = (each for each in shown if each in self.all.places)
         return [each for leader in remaining for each in (leader, *parts.get(leader, ()))]
 
     def count(self) -> int:

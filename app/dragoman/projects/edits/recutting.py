@@ -8,6 +8,13 @@ from dragoman.formats.units import Origin, Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files.file_segments import segments_of
 from dragoman.projects.changes import Changed, revision_of
+from dragoman.projects.corrected_sources import (
+    divided_wording,
+    joined_wording,
+    offset_in_file,
+    reworded,
+    wording_columns,
+)
 from dragoman.projects.documents import ProjectDocument, list_documents, stored_units
 from dragoman.projects.edits import split_merge
 from dragoman.projects.edits.editing import editable
@@ -28,6 +35,7 @@ from dragoman.projects.segments import Row, neighbour, row
 from dragoman.projects.steps import target_columns
 from dragoman.text.spreading import seam
 from dragoman.text.tagged import Part, Text
+from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 CUT_IN_THE_FILE = "SDLXLIFF"
@@ -40,7 +48,9 @@ def split(library: Library, segment_id: int, offset: int) -> Changed:
         return split_merge.split_segment(library, segment_id, offset)
     from dragoman.formats.xliff.recutting import split_in_file
 
-    return _recut(library, segment, partial(split_in_file, offset=offset), Message("projects.step.split"), 1, 2)
+    cut = partial(split_in_file, offset=offset_in_file(library, segment, offset))
+    wordings = divided_wording(library, segment, offset)
+    return _recut(library, segment, cut, lambda _: wordings, Message("projects.step.split"), 1, 2)
 
 
 def merge(library: Library, segment_id: int) -> Changed:
@@ -50,9 +60,10 @@ def merge(library: Library, segment_id: int) -> Changed:
         return split_merge.merge_with_next(library, segment_id)
     from dragoman.formats.xliff.recutting import merge_in_file
 
-    if following := neighbour(library, segment, after=True):
-        editable(following)
-    return _recut(library, segment, merge_in_file, Message("projects.step.merge"), 2, 1)
+    if not (following := neighbour(library, segment, after=True)):
+        raise DragomanError("projects.cannot-merge")
+    joined = partial(joined_wording, library, segment, editable(following))
+    return _recut(library, segment, merge_in_file, lambda plain: [joined(plain)], Message("projects.step.merge"), 2, 1)
 
 
 def _document_of(library: Library, segment: Row) -> ProjectDocument:
@@ -60,9 +71,18 @@ def _document_of(library: Library, segment: Row) -> ProjectDocument:
 
 
 def _recut(
-    library: Library, segment: Row, cut: Callable[[bytes, str, str], bytes], label: Message, before: int, after: int
+    library: Library,
+    segment: Row,
+    cut: Callable[[bytes, str, str], bytes],
+    corrected: Callable[[str], Sequence[str]],
+    label: Message,
+    before: int,
+    after: int,
 ) -> Changed:
-    """Replace the document by one in which so many segments, from this one on, have become so many."""
+    """Replace the document by one in which so many segments, from this one on, have become so many.
+
+    `corrected` is given the file's wording of the first of those, and returns their sources with the corrections.
+    """
     project = get_project(library, segment.project_id)
     source_language, language = project.job.languages
     document, original = read_again(library, project, _document_of(library, segment))
@@ -74,6 +94,10 @@ def _recut(
 
     def match(earlier: EarlierVersion) -> NewVersion:
         olds, fresh = earlier.segments, list(map(segmenter.columns, segments))
+        for place, plain in enumerate(corrected(segments[at].source.plain), at):
+            fresh[place] |= wording_columns(
+                project.id, reworded(segments[place].source, plain), segments[place].unit.key
+            )
         staying = zip([*olds[:at], *olds[at + before :]], [*fresh[:at], *fresh[at + after :]], strict=True)
         carried = [with_same_source(old, columns | old.numbering, is_same_file=True) for old, columns in staying]
         parts = olds[at : at + before]
