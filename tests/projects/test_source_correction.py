@@ -1,14 +1,17 @@
 import pytest
 
+import dragoman as api
 from dragoman.formats.units import Status
 from dragoman.projects.corrected_sources import parse_with_tags, source_in_file
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.source_correction import correct_source
 from dragoman.projects.edits.split_merge import merge_with_next, split_segment
+from dragoman.projects.edits.undoing import redo_step, undo_step
 from dragoman.projects.intake.adding import update_file
+from dragoman.projects.project import find_languages
 from dragoman.projects.steps import redo, undo
 from dragoman_messages.errors import DragomanError
-from tests.projects.jobs import xliff
+from tests.projects.jobs import Work, xliff
 
 SLIP, RIGHT = "Open teh vlave.", "Open the valve."
 
@@ -103,3 +106,29 @@ def test_the_command_corrects_and_restores(start, dragoman):
     assert work.sources == [RIGHT]
     dragoman("project", "correct-source", "job", work.ids[0], "--restore")
     assert work.sources == [SLIP]
+
+
+def test_a_correction_reaches_every_language_however_it_is_cut_and_so_does_its_undo(library, tmp_path):
+    (path := tmp_path / "a.html").write_text("<p>Opn <b>it</b>, then clse it. Wait.</p><p>Stop.</p>")
+    api.create_project("job", path, source="en", to=["de", "fr", "it", "es"])
+    german, *others = works = [Work(library, each, tmp_path) for each in find_languages(library, "job")]
+    french, italian, spanish = others
+    french.confirm(0, "Ouvrez<1>-le</1>.")
+    split_segment(library, italian.ids[0], len("Opn it, "))
+    merge_with_next(library, spanish.ids[0])
+    before = [work.sources for work in works]
+    right = "Open <1>it</1>, then close it."
+    correct_source(library, german.ids[0], german.rows[0].parse(right))
+    after = [work.sources for work in works]
+    assert [each[:-1] for each in after[1:]] == [
+        [right, "Wait."],
+        ["Open <1>it</1>,", "then close it.", "Wait."],
+        [f"{right} Wait."],
+    ]
+    assert (french.statuses[0], french.remembered) == ("draft", [])
+    undo_step(library, german.project.id)
+    assert [work.sources for work in works] == before
+    redo_step(library, german.project.id)
+    assert [work.sources for work in works] == after
+    correct_source(library, italian.ids[1], None)
+    assert german.sources[0] == "Open <1>it</1>, then clse it."

@@ -22,6 +22,7 @@ from dragoman.projects import steps
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits import editing, recutting, replacing
 from dragoman.projects.edits.editing import Propagation
+from dragoman.projects.edits.undoing import redo_step, undo_step
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Part, TagKind
@@ -320,7 +321,7 @@ class EditorCommands(QObject):
             self._session.hint(tr("Redone: {step}", step=step) if is_redo else tr("Undone: {step}", step=step))
 
         size = steps.next_size(library, project_id, undone=is_redo)
-        title, edit = (tr("Redoing"), steps.redo) if is_redo else (tr("Undoing"), steps.undo)
+        title, edit = (tr("Redoing"), redo_step) if is_redo else (tr("Undoing"), undo_step)
         self._edit(title, size, partial(edit, project_id=project_id), show)
 
     def _search(self) -> Search:
