@@ -13,6 +13,7 @@ from dragoman.projects.web_lookup import save_addresses
 from dragoman_models.installing import ensure_encoder
 from tests.glossary.stardict_files import write_dictionary
 from tests.projects.jobs import Work
+from tests.revising.test_bilingual import TRADOS
 
 
 def shown_sources(me):
@@ -152,3 +153,24 @@ def test_instructions_do_not_cover_the_terms(me):
     me.until(lambda: not me.panels.documents.visibleRegion().isEmpty())
     assert not me.panels.terms.visibleRegion().isEmpty()
     assert me.panels.findings.visibleRegion().isEmpty(), "it has become a tab beside the findings"
+
+
+def test_a_split_in_an_sdlxliff_moves_no_sorted_row(me):
+    me.open(TRADOS, file="a.sdlxliff")
+    me.bench.filter_bar.use_criteria(Criteria(order=SortOrder.SHORTEST))
+    me.rest()
+    me.press("Ctrl+Down")
+    me.select(me.grid.source, "wait")
+    me.press("Left", "Ctrl+T")
+    me.until(lambda: me.grid.segments.count() == 4)
+    assert shown_sources(me) == ["Enjoy.", "Press Start and", "wait.", "Clean it well every month."]
+
+
+def test_the_filter_offers_the_places_that_the_project_has(me):
+    me.open("# Pump\n\nFill it.\n\n## Care\n", file="a.md")
+    me.command("filter and sort")
+    me.press("Tab", "Tab", "Tab", "Tab", "Down", "Down")
+    assert (me.dialog.place.currentText(), me.dialog.place.count()) == ("Heading", 3)
+    me.press("Return")
+    me.rest()
+    assert shown_sources(me) == ["Pump", "Care"]

@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.units import Origin, Status
 from dragoman.library import preferences
 from dragoman.projects.checks.checking import record_verdicts
-from dragoman.projects.criteria import Criteria, Repetitions, SortOrder, match_range, moment_of
+from dragoman.projects.criteria import Criteria, Repetitions, SortOrder, kinds_of_places, match_range, moment_of
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.intake.adding import add_file
@@ -15,6 +16,7 @@ from dragoman.projects.saved_filters import delete_filter, save_filter, saved_fi
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from tests.projects.commanding import project_command  # noqa: F401
 
 SOURCES = ["Stop.", "Open the valve.", "Wait a little longer now.", "Open the valve.", "Stop.", "Open the valve."]
 
@@ -91,3 +93,15 @@ def test_the_command_sorts_saves_and_uses_a_filter(start, dragoman):
     assert [json.loads(line)["source"] for line in first.splitlines()] == [SOURCES[2], SOURCES[1], SOURCES[0]]
     assert dragoman(*listing, "--saved", "long").stdout == first
     assert dragoman("project", "filters", "job", "--delete", "Long").stdout == ""
+
+
+def test_segments_are_filtered_by_their_place(start, project_command):  # noqa: F811
+    work = start("# Pump\n\nFill it.\n\n- Stop.\n\n## Care\n", file="a.md")
+    assert kinds_of_places(work.library, work.project.id) == ["text", "heading", "list-item"]
+    assert places(work, places=(PlaceKind.TEXT,)) == [1]
+    assert places(work, places=(PlaceKind.HEADING,), order=SortOrder.LONGEST) == [0, 3]
+    listed = project_command(
+        "segments", "job", "--place", "heading", "--place", "list-item", "--save-as", "x", "--json"
+    )
+    assert [json.loads(line)["source"] for line in listed.stdout.splitlines()] == ["Pump", "Stop.", "Care"]
+    assert saved_filters(work.project)["x"].criteria.places == (PlaceKind.HEADING, PlaceKind.LIST_ITEM)

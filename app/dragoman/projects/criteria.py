@@ -9,12 +9,18 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from enum import StrEnum
 
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.projects.segments import select_in_project
 from dragoman_messages.errors import DragomanError
 
 ANY_MATCH = (0, 101)
+_KIND = "coalesce(json_extract(place, '$.kind'), 'text')"  # an earlier release stored no places
+_IS_AT_PLACE = f"""
+    (SELECT {_KIND} FROM units AS u WHERE u.document_id = shown_segments.document_id AND u.number = unit)
+    IN (SELECT value FROM json_each(?))
+"""
 _AGO = re.compile(r"(\d{1,4}) ?([hd])")
 
 
@@ -43,6 +49,7 @@ class Criteria:
     author: str = ""
     changed_since: str = ""  # as `moment_of` reads it, so that a saved "today" stays today
     order: SortOrder = SortOrder.READING
+    places: tuple[PlaceKind, ...] = ()
 
     def conditions(self) -> dict[str, object]:
         """Return each condition on `shown_segments` with its value, which is None where it is not set."""
@@ -51,6 +58,7 @@ class Criteria:
             "iif(digest, coalesce(match, 0), 0) >= ?": lowest if lowest > ANY_MATCH[0] else None,
             "iif(digest, coalesce(match, 0), 0) <= ?": highest if highest < ANY_MATCH[1] else None,
             "digest AND origin IN (SELECT value FROM json_each(?))": json.dumps(self.origins) if self.origins else None,
+            _IS_AT_PLACE: json.dumps(self.places) if self.places else None,
             "author = ? COLLATE NOCASE": self.author or None,
             "edited >= ?": moment_of(self.changed_since).timestamp() if self.changed_since else None,
         }
@@ -113,3 +121,11 @@ def authors_of(library: Library, project_id: int) -> list[str]:
     """Return the people who have last changed or confirmed a segment of the project."""
     found = select_in_project(library, project_id, "DISTINCT author", "author != ''", table="segments")
     return sorted((author for (author,) in found), key=str.casefold)
+
+
+def kinds_of_places(library: Library, project_id: int) -> list[PlaceKind]:
+    """Return the kinds of place that the project's documents have."""
+    shown = "SELECT id FROM documents WHERE project_id = ? AND shown"
+    query = f"SELECT DISTINCT {_KIND} FROM units WHERE document_id IN ({shown})"
+    found = {kind for (kind,) in library.connection.execute(query, (project_id,))}
+    return [kind for kind in PlaceKind if kind in found]

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.units import Origin, Status
 from dragoman.library.names import same_name, tidy_name
 from dragoman.library.user_data import FILTERS
@@ -74,5 +75,6 @@ def _unpacked(stored: dict[str, Any]) -> Filter:
         match=(criteria.match[0], criteria.match[1]),
         origins=tuple(map(Origin, criteria.origins)),
         order=SortOrder(criteria.order),
+        places=tuple(map(PlaceKind, criteria.places)),
     )
     return Filter(**values)

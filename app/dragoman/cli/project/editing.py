@@ -11,6 +11,7 @@ import typer
 from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.operations.places import store_missing_places
@@ -21,6 +22,7 @@ from dragoman.projects.checks import checking
 from dragoman.projects.criteria import Criteria, Repetitions, SortOrder, match_range
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.undoing import redo_step, undo_step
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of, translated_predecessors
 from dragoman.projects.saved_filters import save_filter, saved_filter
@@ -50,6 +52,7 @@ def segments(
     repetitions: Annotated[Repetitions, typer.Option(help="By how often the source occurs.")] = Repetitions.ANY,
     match: Annotated[str, typer.Option(metavar="RANGE", help="Such as 75-99.")] = "0-101",
     origin: Annotated[list[Origin] | None, typer.Option(metavar="NAME", help="Such as memory. Repeatable.")] = None,
+    place: Annotated[list[PlaceKind] | None, typer.Option(metavar="KIND", help="Such as heading. Repeatable.")] = None,
     author: Annotated[str, typer.Option(metavar="NAME", help="Last changed or confirmed by this person.")] = "",
     changed_since: Annotated[str, typer.Option(metavar="TIME", help="today, 2h, 7d or a date.")] = "",
     sort: Annotated[SortOrder, typer.Option(help="The order.")] = SortOrder.READING,
@@ -67,7 +70,9 @@ def segments(
             search=search,
             flagged=flagged,
             marked_as=frozenset(MqmSeverity if marked else ()),
-            criteria=Criteria(repetitions, match_range(match), tuple(origin or ()), author, changed_since, sort),
+            criteria=Criteria(
+                repetitions, match_range(match), tuple(origin or ()), author, changed_since, sort, tuple(place or ())
+            ),
         )
         if saved is not None:
             if wanted != Filter(wanted.document_id, search=Search("")):
@@ -226,7 +231,7 @@ def undo(name: Name) -> None:
     """Take back the latest edit, whether it was made here or in the window."""
     with opened(name) as (library, project):
         label = steps.next_steps(library, project.id)[0]
-        steps.undo(library, project.id)
+        undo_step(library, project.id)
     print(f"Undone: {label}")
     _update_drafts(name)
 
@@ -236,7 +241,7 @@ def redo(name: Name) -> None:
     """Make again the edit that was last undone."""
     with opened(name) as (library, project):
         label = steps.next_steps(library, project.id)[1]
-        steps.redo(library, project.id)
+        redo_step(library, project.id)
     print(f"Redone: {label}")
     _update_drafts(name)
 

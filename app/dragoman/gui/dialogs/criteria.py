@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QDateTime, Qt
 from PySide6.QtWidgets import QDateTimeEdit, QSpinBox, QWidget
 
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.units import Origin
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.language import joined, tr
+from dragoman.gui.language import capitalised, joined, tr, worded
 from dragoman.gui.widgets import ValueBox, button, field, form, label, row
 from dragoman.projects.criteria import ANY_MATCH, Criteria, Repetitions, SortOrder
 
@@ -52,6 +53,7 @@ def describe_criteria(criteria: Criteria) -> str:
         (criteria.repetitions is not Repetitions.ANY, _REPETITIONS[criteria.repetitions]),
         (criteria.match != ANY_MATCH, tr("Match of {lowest} to {highest}%", lowest=lowest, highest=highest)),
         (criteria.origins, _origins(criteria)[criteria.origins]),
+        (criteria.places, _named(criteria.places)),
         (criteria.author, tr("By {author}", author=criteria.author)),
         (since, when),
         (criteria.order is not SortOrder.READING, _ORDERS[criteria.order]),
@@ -65,6 +67,7 @@ class CriteriaDialog(Dialog):
         parent: QWidget,
         criteria: Criteria,
         authors: Sequence[str],
+        kinds: Sequence[PlaceKind],
         name: str,
         apply: Callable[[Criteria, str], object],
         delete: Callable[[], object],
@@ -75,6 +78,8 @@ class CriteriaDialog(Dialog):
         self.lowest = _percentage(tr("Lowest match"), criteria.match[0])
         self.highest = _percentage(tr("Highest match"), criteria.match[1])
         self.origin = ValueBox(tr("Origin"), _origins(criteria), criteria.origins)
+        places = {each: _named(each) for each in ((), *((kind,) for kind in kinds), criteria.places)}
+        self.place = ValueBox(tr("Place"), places, criteria.places)
         names = {"": tr("Anyone")} | {each: each for each in (*authors, criteria.author) if each}
         self.author = ValueBox(tr("Last changed by"), names, criteria.author)
         since = criteria.changed_since
@@ -91,6 +96,7 @@ class CriteriaDialog(Dialog):
             self.repetitions,
             (tr("Match"), row(self.lowest, label(tr("to"), "muted"), self.highest, None)),
             self.origin,
+            self.place,
             self.author,
             (tr("Changed"), row(self.changed, self.moment, stretch=[1])),
             self.order,
@@ -105,6 +111,7 @@ class CriteriaDialog(Dialog):
         deleting = [button(tr("Delete {name}", name=name.replace("&", "&&")), delete_and_close)] if name else []
         showing = self.primary(tr("Show"), lambda: apply(self._criteria(), self.name.text().strip()))
         self.lay_out(note, fields, buttons=[*deleting, showing])
+        fields.setRowVisible(self.place, len(kinds) > 1 or bool(criteria.places))
         self.repetitions.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _criteria(self) -> Criteria:
@@ -116,6 +123,7 @@ class CriteriaDialog(Dialog):
             author=self.author.value,
             changed_since=self._since(),
             order=self.order.value,
+            places=self.place.value,
         )
 
     def _since(self) -> str:
@@ -127,6 +135,10 @@ class CriteriaDialog(Dialog):
 def _origins(criteria: Criteria) -> dict[tuple[Origin, ...], str]:
     """Return the origins to choose from, with any other set that was saved on the command line."""
     return _ORIGINS | {criteria.origins: _ORIGINS.get(criteria.origins) or ", ".join(criteria.origins)}
+
+
+def _named(kinds: Sequence[PlaceKind]) -> str:
+    return capitalised(", ".join(worded(kind.description) for kind in kinds)) or tr("Any")
 
 
 def _percentage(name: str, value: int) -> QSpinBox:

@@ -16,7 +16,7 @@ from dragoman.gui.dialogs.criteria import CriteriaDialog, describe_criteria
 from dragoman.gui.editor.model import CheckFilter, SampleFilter, SegmentsModel, ids_passing
 from dragoman.gui.language import tr, tr_name
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, pop_up, row, shrinkable, timer, tool
-from dragoman.projects.criteria import Criteria, authors_of
+from dragoman.projects.criteria import Criteria, authors_of, kinds_of_places
 from dragoman.projects.filtering import Filter, Search, SearchSide
 from dragoman.projects.saved_filters import delete_filter, save_filter, saved_filters
 from dragoman.quality.mqm import MqmSeverity
@@ -165,7 +165,8 @@ class FilterBar(QWidget):
             self._read_saved()
 
         authors = authors_of(session.library, session.project.id)
-        CriteriaDialog(self, self.criteria, authors, name, self.use_criteria, delete).open()
+        kinds = kinds_of_places(session.library, session.project.id)
+        CriteriaDialog(self, self.criteria, authors, kinds, name, self.use_criteria, delete).open()
 
     def use_criteria(self, criteria: Criteria, name: str = "") -> None:
         """Add the criteria to the filter. With a name, save the whole filter too."""
