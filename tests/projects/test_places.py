@@ -19,6 +19,7 @@ from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.places import outline_of, unplaced_documents
 from dragoman.projects.project import create_project, find_project
+from dragoman.projects.resources import open_memories
 from tests.formats.test_places import deck, report
 from tests.projects.jobs import Work
 
@@ -145,3 +146,10 @@ def test_added_formatting_comes_back_from_a_reviewer(start, tmp_path, kind):
         assert [change.is_clear for change in changes] == [True]
         delivery.accept_changes(context, work.project, changes)
     assert work.delivered == "Siehe *erst* [den](p.md) *Plan*.\n\nEs ist **rot**.\n"
+
+
+def test_a_match_whose_source_has_other_tags_keeps_added_formatting(start):
+    work = start("a.html", b"<p>Never use soap here.</p><p>Never use <a href='x'>soap</a> here.</p>")
+    work.confirm(0, "Nimm hier <+b>nie</+b> Seife.")
+    match = open_memories(work.library, work.project).search(work.rows[1].source)[0]
+    assert (str(match.target), match.needs_tags) == ("Nimm hier <+b>nie</+b> Seife.", True)

@@ -12,6 +12,8 @@ from dragoman.alignment.counterparts import Counterpart, CounterpartSearch
 from dragoman.alignment.gaps import kinds_of
 from dragoman.alignment.layout import MARK, TagLayout, TagNode
 from dragoman.alignment.links import Alignment, Integers
+from dragoman.text.carrying_emphasis import with_added_of
+from dragoman.text.emphasis import has_added, without_added
 from dragoman.text.tagged import TagKind, Text
 from dragoman_engines.contract import Priority
 
@@ -29,7 +31,16 @@ def place_tags(
     """Return each target with every tag of its source exactly once, well nested.
 
     Tags that the target has stay where they are, unless the source lacks them or they are not well nested.
+    Formatting that the translator added stays on its words.
     """
+    bare = [(source, target if has_added(source) else without_added(target)) for source, target in pairs]
+    return [
+        placed if has_added(source) else placed._replace(text=with_added_of(target, placed.text))
+        for (source, target), placed in zip(pairs, _placed(bare, aligner, priority), strict=True)
+    ]
+
+
+def _placed(pairs: Sequence[tuple[Text, Text]], aligner: Aligner, priority: Priority) -> list[Placement]:
     layouts = {index: TagLayout(source, target) for index, (source, target) in enumerate(pairs) if source.tags}
     inner = {index: layout for index, layout in layouts.items() if _needs_alignment(layout)}
     alignments = aligner.align([layout.words for layout in inner.values()], priority)

@@ -7,6 +7,8 @@ from dragoman.assistance.completion import Completer, pieces_translated, sentenc
 from dragoman.assistance.linking import Link
 from dragoman.assistance.suggestions import Alternative
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
+from dragoman.text.carrying_emphasis import with_added_of
+from dragoman.text.emphasis import without_added
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import Word, find_words
 from dragoman_messages.errors import DragomanError
@@ -45,7 +47,8 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
 
 def rewritten(completer: Completer, target: Text, word: Word, choice: Alternative) -> Text:
     """Rewrite a sentence from a word on. Later sentences stay. Without a model's help, only a term goes in."""
-    before, end = _before(target, word.start), 0
+    bare = without_added(target)
+    before, end = _before(bare, word.start), 0
     sentences = pieces_of(target.plain, completer.languages[1])
     while end <= word.start:
         sentence = sentences.pop(0)
@@ -56,8 +59,8 @@ def rewritten(completer: Completer, target: Text, word: Word, choice: Alternativ
         return target.replaced(word.start, word.end, choice.words)
     if rest is None:
         raise DragomanError("assistance.no-continuation")
-    later = Text(target.plain[end:], tuple(tag.at(tag.offset - end) for tag in target.tags if tag.offset > end))
-    return completer.finished(before, choice.words + rest, later)
+    later = Text(target.plain[end:], tuple(tag.at(tag.offset - end) for tag in bare.tags if tag.offset > end))
+    return with_added_of(target, completer.finished(before, choice.words + rest, later))
 
 
 def _rest(completer: Completer, before: Text, choice: Alternative, sentence: str, following: int) -> str | None:

@@ -21,6 +21,7 @@ from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.pipeline.sentences.typed_markup import GAP
 from dragoman.quality.comparison import Side
 from dragoman.quality.completeness import size_of
+from dragoman.text.emphasis import without_added
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman.text.words import find_words
@@ -77,7 +78,7 @@ class Completer:
     def complete(self, typed: Text) -> Iterator[Completion]:
         """Yield the first words as soon as there are any, then more and more. The last is whole, and has the tags."""
         if exact := next((target for target in self._exact if rest_of(target, typed)), None):
-            yield Completion(exact if exact.tags else self._with_tags(exact))
+            yield Completion(exact if without_added(exact).tags else self._with_tags(exact))
             return
         prefix, rest = self.prefix_of(typed), ""
         for rest in self._continued(prefix):

@@ -8,6 +8,8 @@ from dragoman.memory.score import differences
 from dragoman.pipeline.drafts.attempts import TagPlacer
 from dragoman.pipeline.rounds import Work
 from dragoman.pipeline.sentences.model_input import ModelInput
+from dragoman.text.carrying_emphasis import with_added_of
+from dragoman.text.emphasis import without_added
 from dragoman.text.stretches import Stretch
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
@@ -26,7 +28,7 @@ class EditableTranslation:
     """A source and its translation as a model reads them. Edits and spans are offsets into that `target`."""
 
     def __init__(self, source: Text, target: Text, language: str) -> None:
-        self._model_input = ModelInput(target)
+        self._original, self._model_input = target, ModelInput(without_added(target))
         self._stored, self._language = (source.plain, target.plain), language
         plain = self._model_input.text.plain
         self.source, self.target = self._model_input.plain_of(source), plain.strip()
@@ -61,7 +63,7 @@ class EditableTranslation:
             text, doubtful = yield from place.ask((old, Text(text.plain)))
             if doubtful:
                 return None
-        return self._model_input.restored(text)
+        return with_added_of(self._original, self._model_input.restored(text))
 
 
 def _found_again(span: Stretch | None, old: str, new: str) -> Stretch | None:

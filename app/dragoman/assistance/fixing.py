@@ -20,6 +20,7 @@ from dragoman.pipeline.drafts.enforcing import TermEnforcer
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
+from dragoman.text.carrying_emphasis import with_added_of
 from dragoman.text.stretches import Stretch
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
@@ -89,7 +90,7 @@ class Fixer:
     def _tagged(self, old: Version) -> Work[tuple[None, list[Text | None]]]:
         """Place the tags anew with the encoder, as models never carry them."""
         target, doubtful = yield from self.models.place.ask((self.checker.subject.source, Text(old.target.plain)))
-        return None, [None if doubtful else target]
+        return None, [None if doubtful else with_added_of(old.target, target)]
 
     def _worded(self, old: Version, fault: Finding) -> Work[tuple[Text | None, list[Text | None]]]:
         """Return what the model answered when told the fault, and every other wording that is worth checking."""

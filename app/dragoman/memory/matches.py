@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from dragoman.memory.entries import Entry, Side
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond, variable_of
-from dragoman.text.emphasis import has_added
+from dragoman.text.carrying_emphasis import with_added_of
+from dragoman.text.emphasis import has_added, without_added
 from dragoman.text.tagged import SHOWN_ADDED_TAGS, Part, Tag, Text
 
 _LINE_BREAK = re.compile(r" ?\r?\n ?")
@@ -95,14 +96,14 @@ class Match:
                 target, _counterparts(source, self.query, is_reworded=comparable(source).split() != wanted)
             )
         else:
-            target = Text(target.spaced())
+            target = with_added_of(target, Text(target.spaced()))
         if "\n" in source.plain.strip() and "\n" not in self.query.plain:
             # The break belonged to the old layout.
             for found in reversed(list(_LINE_BREAK.finditer(target.plain))):
                 target = target.replaced(*found.span(), " ")
         if _edges(source.plain) != _edges(self.query.plain):
             target = _with_edges(target, *_edges(self.query.plain))
-        return Fitted(target, bool(self.query.tags and not target.tags), reusable, source)
+        return Fitted(target, bool(self.query.tags and not without_added(target).tags), reusable, source)
 
 
 def _counterparts(source: Text, query: Text, *, is_reworded: bool) -> dict[str, Tag]:

@@ -18,6 +18,7 @@ from dragoman.operations.editor.completion import CompletionService
 from dragoman.operations.editor.highlights import Highlight, Look, styled_line, tracked_changes
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.history import translated_predecessors
+from dragoman.text.emphasis import without_added
 from dragoman.text.tagged import Text
 
 _REFERENCE = Badge(tr("Ref"))
@@ -68,7 +69,7 @@ class MatchesPanel(CardList[Suggestion | UsageExample]):
         row = self._grid.require_editable()
         self._session.do(save_target, row.id, suggestion.target, suggestion.origin, suggestion.score)
         self._grid.setFocus()
-        if row.source.tags and not suggestion.target.tags:
+        if row.source.tags and not without_added(suggestion.target).tags:
             then = partial(self._take_tags, row.id, suggestion)
             self._completion.query(self, CompletionService.with_tags, row.source, suggestion.target).then(then)
 
