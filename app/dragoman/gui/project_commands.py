@@ -1,22 +1,19 @@
 """What the File, Translate and Project menus do to the open project. A command loads its dialog when it first runs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from dragoman.formats.units import Origin
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import InputError, ask, show_text
+from dragoman.gui.dialogs.base import ask, show_text
 from dragoman.gui.dialogs.delivery import DeliveryDialog, export
-from dragoman.gui.dialogs.drafting import PretranslationDialog
 from dragoman.gui.dialogs.new_project import StartedProject
 from dragoman.gui.dialogs.review import ReviewDialog, send_for_review, some_of
+from dragoman.gui.drafting_commands import DraftingCommands
 from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import SampleFilter
@@ -29,11 +26,9 @@ from dragoman.gui.panels.table import Panels
 from dragoman.memory.store import get_memory
 from dragoman.operations import delivery, languages, projects
 from dragoman.operations.each_language import ByLanguage
-from dragoman.pipeline.job import Job
 from dragoman.projects.checks.checking import failures_by_check
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument
-from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.file_kinds import FileUse, is_workbook, use_of
 from dragoman.projects.intake.outcome import NotAVersionError, Updated
@@ -44,12 +39,7 @@ from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import verbatim
-from dragoman_models.catalogue import CatalogueEntry
 
-if TYPE_CHECKING:
-    from dragoman.projects.drafts.pretranslation import Drafted
-
-_LONG_JOB = 20  # segments
 _SHOWN_AS_INSTRUCTIONS = ("projects.instruction", "projects.not-used")  # notices that have a panel of their own
 
 
@@ -69,7 +59,7 @@ class ProjectCommands:
         self._grid, self._filter_bar, self._panels = grid, filter_bar, panels
         self._banner = banner_of(parent)
         self._undo = Offer(tr("Undo"), keymap.actions["undo"].trigger)
-        self._show_risky = Offer(tr("Show the risky ones"), keymap.actions["filter_risky"].trigger)
+        self.start_drafting = DraftingCommands(parent, grid, keymap, self._tell_failures).start_drafting
         keymap.handle(
             ActionScope.PROJECT,
             add_files=lambda: self.add(files.choose_documents(parent)),
@@ -80,8 +70,6 @@ class ProjectCommands:
             deliver=self.deliver,
             send_for_review=self.send_for_review,
             take_review=self.take_review,
-            pretranslate=self.pretranslate,
-            draft_again=self.draft_again,
             project_settings=self.project_settings,
             project_resources=partial(self.project_settings, at_resources=True),
             analyse=self.analyse,
@@ -173,54 +161,6 @@ class ProjectCommands:
             job = self._session.bulk_job(tr("Reading the review"), delivery.read_review, self._session.project, path)
             job.then(show)
 
-    def pretranslate(self) -> None:
-        self._check_not_drafting()
-        PretranslationDialog(self._parent, self._background, self._session, self._grid, self.start_drafting).open()
-
-    def draft_again(self) -> None:
-        if missing_models(self._session.project.job):
-            self.pretranslate()
-        else:
-            self.start_drafting([], self._grid.selected, redo=True)
-
-    def start_drafting(
-        self,
-        allowed: list[CatalogueEntry],
-        ids: Sequence[int] | None = None,
-        *,
-        redo: bool = False,
-        job: Job | None = None,
-    ) -> None:
-        """Pre-translate, downloading only the allowed models. Any others that it needs are offered.
-
-        Without `ids`, it drafts every target language of the project.
-        """
-
-        def tell(outcome: "Drafted | list[CatalogueEntry]") -> None:
-            if isinstance(outcome, list):
-                again = partial(self.start_drafting, [*allowed, *outcome], ids, redo=redo, job=job)
-                told = tr("Pre-translation can go on with {models: and }", models=outcome)
-                self._banner.say(told, Offer(tr("Download"), again))
-            else:
-                self._tell_of_drafts(outcome)
-
-        self._check_not_drafting()
-        self._session.save()
-        project = replace(self._session.project, job=job or self._session.project.job)
-        first = self._grid.current.id if self._grid.current else None
-        if ids is None and project.has_several_languages:
-            draft_all = partial(languages.pretranslate, redo=redo, first=first)
-            # The window asks, so that the outcome is told whichever language is open by then.
-            of_all = self._background.job(
-                self._parent.window(), tr("Pre-translation"), draft_all, project, allowed, job
-            )
-            again = partial(self.start_drafting, redo=redo, job=job)
-            self._session.follow_pretranslation(of_all.then(partial(self._tell_of_languages, allowed, again)))
-            return
-        draft = partial(delivery.pretranslate_with_consent, ids=ids, redo=redo, first=first)
-        running = self._background.job(self._parent, tr("Pre-translation"), draft, project, allowed)
-        self._session.follow_pretranslation(running.then(tell))
-
     def analyse(self) -> None:
         from dragoman.gui.dialogs.analysis import AnalysisDialog
 
@@ -287,10 +227,6 @@ class ProjectCommands:
 
     def _languages(self) -> list[Project]:
         return all_languages(self._session.library, self._session.project.id)
-
-    def _check_not_drafting(self) -> None:
-        if self._session.is_pretranslating:
-            raise InputError(tr("A pre-translation is running already"))
 
     def _attach_reference(self, path: Path) -> None:
         project = self._session.project
@@ -379,39 +315,6 @@ class ProjectCommands:
             self._banner.say(told, Offer(tr("By kind…"), self._filter_bar.kind.showPopup))
         else:
             self._banner.say(tr("The checks found nothing to look at"), brief=True)
-
-    def _tell_of_drafts(self, drafted: "Drafted") -> None:
-        filled = drafted.origins.total() - drafted.origins[Origin.NONE]
-        # The translator may have been away while a long job ran.
-        offer = self._show_risky if drafted.flagged else None
-        self._banner.say(_drafts_summary(drafted), offer, brief=filled < _LONG_JOB)
-
-    def _tell_of_languages(
-        self,
-        allowed: list[CatalogueEntry],
-        again: Callable[[list[CatalogueEntry]], object],
-        outcome: "ByLanguage[Drafted | list[CatalogueEntry]]",
-    ) -> None:
-        for tag, done in outcome.done.items():
-            if not isinstance(done, list):
-                self._banner.say(f"{language_name(tag)}: {_drafts_summary(done)}")
-        if waiting := {tag: done for tag, done in outcome.done.items() if isinstance(done, list)}:
-            needed = list(dict.fromkeys(entry for entries in waiting.values() for entry in entries))
-            names = list(map(language_name, waiting))
-            told = tr("Pre-translation into {names} can go on with {models: and }", names=names, models=needed)
-            offer = Offer(tr("Download"), partial(again, [*allowed, *needed]))
-            self._banner.say(told, offer if isValid(self._session) else None)
-        self._tell_failures(outcome.failures)
-
-
-def _drafts_summary(drafted: "Drafted") -> str:
-    empty = drafted.origins[Origin.NONE]
-    parts = [tr("{count:# segment|# segments} drafted", count=drafted.origins.total() - empty)]
-    if drafted.flagged:
-        parts.append(tr("{count:,} risky", count=drafted.flagged))
-    if empty:
-        parts.append(tr("{count:,} left", count=empty))
-    return ", ".join(parts)
 
 
 def _update_summary(outcome: Updated | projects.Added) -> str:
