@@ -22,7 +22,7 @@ from dragoman.formats.preview.blocks import (
 )
 from dragoman.formats.preview.building import excerpt_of, preview_of
 from dragoman.formats.preview.markers import unmarked
-from dragoman.formats.reading import read_bytes
+from dragoman.formats.reading import leaving_out, read_bytes
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests/formats/samples"
@@ -154,3 +154,18 @@ def test_a_unit_that_was_stored_with_other_words_is_not_shown_in_the_place_of_th
     preview = preview_of(laid.original.format, laid.original.data, units, ("en", "de"))
     blocks = [preview.strip(at).block for at in range(preview.strip_of[1])]
     assert [each.text for each in within(blocks) if isinstance(each, StyledText)] == ["Two"]
+
+
+def test_a_column_that_is_left_out_keeps_its_text_beside_the_one_that_shares_it():
+    book = openpyxl.Workbook()
+    book.active.append(["Open the valve", "Open the valve"])
+    original = leaving_out(read_bytes("a.xlsx", saved(book)), ["column:A"])
+    units = dict(enumerate(original.units))
+    preview = preview_of(original.format, original.data, units, ("en", "de"), original.omissions)
+    items = within([preview.strip(at).block for at in range(len(preview.packed))])
+    shown = [
+        each.text if isinstance(each, StyledText) else each.number
+        for each in items
+        if isinstance(each, StyledText | UnitTemplate)
+    ]
+    assert shown[-2:] == ["Open the valve", 0]

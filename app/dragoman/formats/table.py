@@ -101,12 +101,16 @@ def is_document_name(name: str) -> bool:
     return any(extension in row.extensions for row in all_formats())
 
 
+def is_word_pair(data: bytes) -> bool:
+    return data.startswith(b"PK") and data.startswith(PAIR_INDEX.encode(), 30)
+
+
 def format_of(name: str, data: bytes) -> Format:
     """Return a file's format: by its content first, as files arrive with wrong extensions, and then by its name.
 
     A file with the extension of a built-in format never goes to a plug-in.
     """
-    if data.startswith(b"PK") and data.startswith(PAIR_INDEX.encode(), 30):
+    if is_word_pair(data):
         return WORD_PAIR
     extension = PurePath(name).suffix.lower()
     is_built_in = extension in _BUILT_IN_EXTENSIONS

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dragoman.formats.archive import Archive
+from dragoman.formats.paired_files import target_file
 from dragoman.formats.reading import Original, read_bytes
 from dragoman.formats.table import WORD_PAIR
 from dragoman.text.tracking import TRACKED_NOTE, ChangeAuthor, Decisions, TrackedText, untracked
@@ -48,11 +48,7 @@ def finished_file(
 ) -> FinishedFile:
     """Turn an original with translations written in into what is delivered. A reviser's edits are tracked."""
     if original.format is WORD_PAIR:
-        from dragoman.formats.ooxml.word.pair import TRANSLATION
-
-        return _of_word(
-            Archive(original.data).read(TRANSLATION), Archive(written).read(TRANSLATION), decisions, reviser
-        )
+        return _of_word(target_file(original.data), target_file(written), decisions, reviser)
     if reviser and original.format.name == "DOCX":
         return _of_word(original.data, written, decisions, reviser)
     if reviser and original.format.name in _XLIFF:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from dragoman.formats.table import FORMATS
+from dragoman.formats.leaving_out import Omission
+from dragoman.formats.table import FORMATS, WORD_PAIR
 from dragoman.operations.context import JobContext
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.files import file_bytes
@@ -11,7 +12,7 @@ from dragoman.projects.project import get_project
 if TYPE_CHECKING:
     from dragoman.formats.preview.strips import DocumentPreview
 
-PREVIEWED_FORMATS = frozenset({"DOCX", "PPTX", "XLSX", "ODT", "ODP", "ODS", "HTML", "Markdown"})
+PREVIEWED_FORMATS = frozenset({"DOCX", "PPTX", "XLSX", "ODT", "ODP", "ODS", "HTML", "Markdown", WORD_PAIR.name})
 
 
 def lay_out_document(context: JobContext, document: ProjectDocument, around: int | None = None) -> "DocumentPreview":
@@ -21,8 +22,8 @@ def lay_out_document(context: JobContext, document: ProjectDocument, around: int
     """
     from dragoman.formats.preview.building import excerpt_of, preview_of
 
-    library, row = context.library, next(each for each in FORMATS if each.name == document.format)
-    languages = get_project(library, document.project_id).job.languages
+    library, row = context.library, next(each for each in (*FORMATS, WORD_PAIR) if each.name == document.format)
+    job = get_project(library, document.project_id).job
     data, units = file_bytes(library, document.id), stored_units(library, document.id)
-    excerpt = None if around is None else excerpt_of(row, data, units, languages, around)
-    return excerpt or preview_of(row, data, units, languages)
+    excerpt = None if around is None else excerpt_of(row, data, units, job.languages, around)
+    return excerpt or preview_of(row, data, units, job.languages, tuple(map(Omission.parse, job.leave_out)))

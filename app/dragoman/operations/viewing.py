@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from dragoman.formats.paired_files import delivered_format, source_file
 from dragoman.formats.reading import naming
 from dragoman.formats.table import all_formats
 from dragoman.library.database import Library
@@ -50,14 +51,14 @@ def true_pages(
     """Have LibreOffice lay out the original and the translation as it stands. It works within `folder`."""
     from dragoman.formats.libreoffice import as_pdfs, find_libreoffice
 
-    if document.format not in _LAID_OUT:
+    if delivered_format(document.format) not in _LAID_OUT:
         raise DragomanError("pages.other-format")
     if not find_libreoffice():
         raise DragomanError("pages.no-libreoffice")
-    original = file_bytes(context.library, document.id)
-    files = [(_suffix(document, translated=True), _trial(context, project, document))]
+    name, original = source_file(document.name, file_bytes(context.library, document.id))
+    files = [(_suffix(document, document.name, translated=True), _trial(context, project, document))]
     if document.format != "PDF":
-        files.insert(0, (_suffix(document), original))
+        files.insert(0, (_suffix(document, name), original))
     with naming(document.name), _scratch(folder) as scratch:
         pdfs = as_pdfs(files, scratch, lambda: context.progress(Message("pages.laying-out"), 0, 0))
     source, target = pdfs if len(pdfs) > 1 else (original, *pdfs)
@@ -85,9 +86,11 @@ def copy_to_open(
     context: JobContext, project: Project, document: ProjectDocument, folder: Path, *, translated: bool
 ) -> Path:
     """Write the original, or a trial delivery, within `folder`. It is read-only, as changes to it would be lost."""
-    data = _trial(context, project, document) if translated else file_bytes(context.library, document.id)
-    kind = f"{project.job.target_language}.trial" if translated else "original"
-    name = safe_name(f"{PurePosixPath(document.name).stem}.{kind}") + _suffix(document, translated=translated)
+    if translated:
+        name, data, kind = document.name, _trial(context, project, document), f"{project.job.target_language}.trial"
+    else:
+        (name, data), kind = source_file(document.name, file_bytes(context.library, document.id)), "original"
+    name = safe_name(f"{PurePosixPath(name).stem}.{kind}") + _suffix(document, name, translated=translated)
     # Each has a folder of its own, as a program may still have the last one open.
     with naming(document.name):
         (path := _new_folder(folder) / name).write_bytes(data)
@@ -107,12 +110,12 @@ def _trial(context: JobContext, project: Project, document: ProjectDocument) -> 
         return written_into(library, project, document, original, anchors).data
 
 
-def _suffix(document: ProjectDocument, *, translated: bool = False) -> str:
-    """Return an extension of the document's format. Its own may be wrong, and would start another program."""
-    row = next((each for each in all_formats() if each.name == document.format), None)
+def _suffix(document: ProjectDocument, name: str, *, translated: bool = False) -> str:
+    """Return an extension of the document's format. That of the name may be wrong, and would start another program."""
+    row = next((each for each in all_formats() if each.name == delivered_format(document.format)), None)
     if row is None:
         raise DragomanError("pages.unknown-format", name=document.format)
-    own = PurePosixPath(document.name).suffix.lower()
+    own = PurePosixPath(name).suffix.lower()
     return (translated and row.delivered_as) or (own if own in row.extensions else row.extensions[0])
 
 

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from dragoman.formats.table import format_of, is_document_name
+from dragoman.formats.paired_files import source_file
+from dragoman.formats.table import WORD_PAIR, format_of, is_document_name
 from dragoman.library.database import Library
 from dragoman.projects.documents import ProjectDocument, Tally, list_documents, tally
 from dragoman.projects.files import file_bytes
@@ -63,10 +64,12 @@ def differences(library: Library, languages: Sequence[Project]) -> list[Message]
     copies: dict[str, dict[Project, ProjectDocument]] = {}
     for project, documents in held.items():
         for document in documents:
-            copies.setdefault(document.name, {})[project] = document
+            copies.setdefault(_source_name(library, document), {})[project] = document
     for name, having in copies.items():
         lacking = [name_of(each) for each in languages if held[each] and each not in having]
-        digests = {hashlib.blake2b(file_bytes(library, each.id)).digest() for each in having.values()}
+        digests = {
+            hashlib.blake2b(source_file(name, file_bytes(library, each.id)).data).digest() for each in having.values()
+        }
         if (lacking or len(digests) > 1) and not _is_bilingual(library, next(iter(having.values()))):
             if lacking:
                 found.append(Message("languages.missing-document", document=name, languages=lacking))
@@ -94,9 +97,15 @@ def language_folder(output: Path | None, project: Project) -> Path:
     return (output or Path()) / project.job.target_language
 
 
+def _source_name(library: Library, document: ProjectDocument) -> str:
+    """Return the name by which the other languages know a document, as a Word pair has that of its translation."""
+    is_pair = document.format == WORD_PAIR.name
+    return source_file(document.name, file_bytes(library, document.id)).name if is_pair else document.name
+
+
 def _is_bilingual(library: Library, document: ProjectDocument) -> bool:
-    data = file_bytes(library, document.id)
+    name, data = source_file(document.name, file_bytes(library, document.id))
     try:
-        return format_of(document.name, data).open(data).bilingual
+        return format_of(name, data).open(data).bilingual
     except DragomanError:
         return False

@@ -45,7 +45,9 @@ def _parts(unit: Unit, segments: list[Row], typed: Mapping[int, Text]) -> Iterat
     targets = [typed.get(row.id, row.target) for row in segments]
     texts = [row.source if target.is_blank else target for row, target in zip(segments, targets, strict=True)]
     marked = {row.span: Text.of([_START, *text.parts()]) for row, text in zip(segments, texts, strict=True)}
-    whole = well_nested(Spans(unit.source, unit.divisible).assemble(marked), unit.source.tags, unit.divisible)
+    # A translation that came with the file may have tags that its source lacks.
+    allowed = [*unit.source.tags, *(tag for text in texts if unit.fixed for tag in text.tags if not tag.is_added)]
+    whole = well_nested(Spans(unit.source, unit.divisible).assemble(marked), allowed, unit.divisible)
     following = zip(segments, targets, texts, strict=True)
     owner, left = UnitPart(""), 0  # the segment that is being read, and how many characters it still has
     for part in with_required_tags(whole, unit.source, unit.divisible).parts():

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dragoman.formats.elements import relationship_id
-from dragoman.formats.measures import decimal
+from dragoman.formats.measures import decimal, fraction
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.text_frames import (
     Autofit,
@@ -169,7 +169,7 @@ class SlideGeometry:
             return ""
         hue, light, saturation = colorsys.rgb_to_hls(red, green, blue)
         for change in colour:
-            by, name = _share(change.get("val"), 1), local(change.tag)
+            by, name = fraction(change.get("val"), 1), local(change.tag)
             changed = {"lumMod": light * by, "shade": light * by, "lumOff": light + by, "tint": 1 - (1 - light) * by}
             light = min(max(changed.get(name, light), 0), 1)
         return "#" + bytes(round(each * 255) for each in colorsys.hls_to_rgb(hue, light, saturation)).hex()
@@ -218,7 +218,7 @@ class SlideGeometry:
             _stated(chain, "strike") not in ("", "noStrike"),
             _stated(chain, "cap") == "all",
             decimal(_stated(chain, "spc"), 0) / 100,
-            _share(_stated(chain, "baseline"), 0),
+            fraction(_stated(chain, "baseline"), 0),
             colour,
         )
 
@@ -246,8 +246,8 @@ def text_area_of(bodies: Sequence[Element]) -> TextArea:
         _ANCHORS.get(_stated(bodies, "anchor"), "top"),
         _stated(bodies, "wrap") != "none",
         Autofit.NONE if fit is None else _AUTOFITS[local(fit.tag)],
-        1 if fit is None else _share(fit.get("fontScale"), 1) or 1,
-        0 if fit is None else _share(fit.get("lnSpcReduction"), 0),
+        1 if fit is None else fraction(fit.get("fontScale"), 1) or 1,
+        0 if fit is None else fraction(fit.get("lnSpcReduction"), 0),
         max(int(decimal(_stated(bodies, "numCol"), 1)), 1),
         decimal(_stated(bodies, "spcCol"), 0) / EMU,
         _stated(bodies, "vert") not in ("", "horz"),
@@ -312,7 +312,7 @@ def _outline_insets(outline: Element, box: Box) -> Insets:
     handles = {each.get("name"): each.get("fmla", "").removeprefix("val ") for each in outline.iterfind("*/{*}gd")}
 
     def handle(name: str, usual: float) -> float:
-        return _share(handles.get(name), usual)
+        return fraction(handles.get(name), usual)
 
     match outline.get("prst"):
         case "ellipse" | "wedgeEllipseCallout" | "flowChartConnector" | "donut":
@@ -383,7 +383,9 @@ def _spacing(holder: Element | None) -> Spacing | None:
     if holder is None or not len(holder):
         return None
     value = holder[0].get("val")
-    return Spacing(lines=_share(value, 0)) if local(holder[0].tag) == "spcPct" else Spacing(0, decimal(value, 0) / 100)
+    return (
+        Spacing(lines=fraction(value, 0)) if local(holder[0].tag) == "spcPct" else Spacing(0, decimal(value, 0) / 100)
+    )
 
 
 def _first(elements: Iterable[Element | None]) -> Element | None:
@@ -405,13 +407,6 @@ def _stated(chain: Iterable[Element], name: str) -> str:
 
 def _points(element: Element | None, name: str, default: float = 0) -> float:
     return default if element is None else decimal(element.get(name), default * EMU) / EMU
-
-
-def _share(text: str | None, default: float) -> float:
-    """Read a percentage. The Strict flavour writes it with its sign, and the usual one in thousandths."""
-    if text and text.endswith("%"):
-        return decimal(text[:-1], default * 100) / 100
-    return decimal(text, default * 100000) / 100000
 
 
 def _is_on(value: str | None) -> bool:

@@ -1,6 +1,5 @@
 """The model that every format is read into for the preview. Lengths are in points, and colours are #rrggbb."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -11,7 +10,6 @@ PathStep = tuple[float, ...]  # in parts of a frame's size: x, y draws a line; 6
 Sides = tuple[float, float, float, float]  # left, top, right, bottom
 WHITE, BLACK, GREY = "#ffffff", "#000000", "#c4c8ce"
 MONOSPACE = "Courier New"
-_LONGEST = 1e5
 
 
 class CharacterStyle(NamedTuple):
@@ -181,12 +179,3 @@ def within(blocks: Iterable[Block | InlineItem]) -> Iterator[Block | InlineItem]
             yield from within(block for row in each.rows for cell in row.cells for block in cell.blocks)
         elif isinstance(each, Frame):
             yield from within([*each.blocks, *each.children])
-
-
-def number_in(text: str | None, default: float = 0, per: float = 1) -> float:
-    """Parse a number and divide it by `per`. Return the default if there is none, or if the result is absurd."""
-    try:
-        value = float(text or "") / per
-    except ValueError:
-        return default
-    return value if math.isfinite(value) and abs(value) < _LONGEST else default

@@ -1,13 +1,15 @@
 """From a client's file to its preview: strips of blocks with a template for each unit."""
 
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Format, UnfitError
+from dragoman.formats.leaving_out import Omission
 from dragoman.formats.ooxml.package import OfficePackage
+from dragoman.formats.paired_files import delivered_format, target_file
 from dragoman.formats.preview.blocks import (
     Block,
     Caption,
@@ -39,9 +41,15 @@ _MOST_ROWS_JOINED = 24
 _PAPER_END = Frame(0, 16)
 
 
-def preview_of(row: Format, data: bytes, units: Mapping[int, Unit], languages: tuple[str, str]) -> DocumentPreview:
+def preview_of(
+    row: Format,
+    data: bytes,
+    units: Mapping[int, Unit],
+    languages: tuple[str, str],
+    omissions: Collection[Omission] = (),
+) -> DocumentPreview:
     """Lay a file out. `units` are those that were stored of it, by number. The ones that it does not show come last."""
-    pages = _pages(row.name, _marked_copy(row, data, units, languages), languages[1])
+    pages = _pages(delivered_format(row.name), _marked_copy(row, data, units, languages, omissions), languages[1])
     preview = DocumentPreview(pages.kind, pages.width, pages.height, [], [], {})
     _add(preview, pages.blocks)
     plain = CharacterStyle(size=pages.height / 30 or 10)
@@ -72,14 +80,22 @@ def _is_emptied(block: Block) -> bool:
     )
 
 
-def _marked_copy(row: Format, data: bytes, units: Mapping[int, Unit], languages: tuple[str, str]) -> bytes:
+def _marked_copy(
+    row: Format,
+    data: bytes,
+    units: Mapping[int, Unit],
+    languages: tuple[str, str],
+    omissions: Collection[Omission] = (),
+) -> bytes:
     document = row.open(data)
+    document.omissions = omissions
     numbers = {(unit.address, unit.source.plain): number for number, unit in units.items() if number < MOST_UNITS}
     for slot in list(document.slots(languages[1])):
-        if (number := numbers.get((slot.unit.address, slot.unit.source.plain))) is not None:
+        text = slot.unit.target if document.bilingual else slot.unit.source
+        if text and (number := numbers.get((slot.unit.address, slot.unit.source.plain))) is not None:
             with suppress(UnfitError):
-                slot.write(Translation(marked(number, slot.unit.source)))
-    return document.save(*languages)
+                slot.write(Translation(marked(number, text)))
+    return target_file(document.save(*languages))
 
 
 def _pages(name: str, data: bytes, language: str) -> Pages:

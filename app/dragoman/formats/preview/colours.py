@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from copy import deepcopy
 
 from dragoman.formats.elements import fingerprint
+from dragoman.formats.measures import fraction
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.ooxml.slide_geometry import SlideGeometry
-from dragoman.formats.preview.blocks import number_in
 from dragoman.text.markup import Element
 
 _HEX = re.compile("[0-9a-fA-F]{6}")
@@ -17,11 +17,6 @@ _USUAL_NAMES = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"}
 def hex_colour(digits: str | None) -> str:
     """Return RRGGBB or AARRGGBB as a colour, and anything else as none."""
     return f"#{digits[-6:].lower()}" if digits and _HEX.fullmatch(digits[-6:]) else ""
-
-
-def fraction(text: str | None, default: float = 0) -> float:
-    """Parse DrawingML's thousandths of a per cent, which the Strict flavour writes as 50%."""
-    return number_in(text[:-1], default, 100) if text and text.endswith("%") else number_in(text, default, 1e5)
 
 
 class OfficeTheme(SlideGeometry):

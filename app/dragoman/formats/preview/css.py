@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from dragoman.formats.measures import POINTS, number_in
 from dragoman.formats.preview.blocks import (
     BLACK,
     Borders,
@@ -12,12 +13,11 @@ from dragoman.formats.preview.blocks import (
     CharacterStyle,
     ParagraphStyle,
     Stroke,
-    number_in,
 )
 from dragoman.text.markup import Element
 
 _LENGTH = re.compile(r"(-?[\d.]+)([a-z%]*)")
-_POINTS = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "pc": 12, "rem": 12}
+_POINTS = POINTS | {"": POINTS["px"], "rem": 12}
 _COLOUR = re.compile(r"#[0-9a-f]{6}\b|#[0-9a-f]{3}\b|^[0-9a-f]{6}$|rgba?\(([^()]*)\)|^[a-z]+$")
 _NO_COLOURS = {"none", "transparent", "inherit", "initial", "unset", "currentcolor", "auto"}
 _SIZES = {"xx-small": 7, "x-small": 7.5, "small": 10, "medium": 12, "large": 13.5, "x-large": 18, "xx-large": 24}

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from dragoman.formats.measures import number_in
 from dragoman.formats.preview import css
-from dragoman.formats.preview.blocks import CharacterStyle, ParagraphStyle, TabStop, number_in
+from dragoman.formats.preview.blocks import CharacterStyle, ParagraphStyle, TabStop
 from dragoman.formats.publishing.odf.names import DRAW, OFFICE, STYLE, SVG, TEXT
 from dragoman.text.markup import Element, local
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dragoman.formats.elements import attribute, whole_number
+from dragoman.formats.measures import number_in
 from dragoman.formats.preview import css
 from dragoman.formats.preview.blocks import (
     BLACK,
@@ -20,7 +21,6 @@ from dragoman.formats.preview.blocks import (
     Stroke,
     StyledText,
     TableBlock,
-    number_in,
 )
 from dragoman.formats.preview.grids import MOST_COLUMNS
 from dragoman.formats.preview.lists import bullet, numeral

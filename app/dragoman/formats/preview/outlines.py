@@ -3,7 +3,8 @@
 import math
 from typing import Literal
 
-from dragoman.formats.preview.blocks import PathStep, number_in
+from dragoman.formats.measures import number_in
+from dragoman.formats.preview.blocks import PathStep
 from dragoman.text.markup import Element, local
 
 ShapeOutline = Literal["rectangle", "rounded", "ellipse"] | tuple[PathStep, ...]

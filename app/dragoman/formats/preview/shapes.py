@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from dragoman.formats.elements import attribute, whole_number
+from dragoman.formats.measures import fraction, number_in
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.preview.blocks import (
     GREY,
@@ -19,10 +20,9 @@ from dragoman.formats.preview.blocks import (
     Stroke,
     StyledText,
     TableBlock,
-    number_in,
     plain_block,
 )
-from dragoman.formats.preview.colours import OfficeTheme, fraction
+from dragoman.formats.preview.colours import OfficeTheme
 from dragoman.formats.preview.lists import bullet
 from dragoman.formats.preview.outlines import custom_outline, named_outline
 from dragoman.formats.text_frames import Box, RunFont, SetParagraph, TextArea

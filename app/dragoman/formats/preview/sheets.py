@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from dragoman.formats.elements import attribute, relationship_id, whole_number
+from dragoman.formats.measures import number_in
 from dragoman.formats.ooxml.excel.strings import unescaped
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.preview.blocks import (
@@ -24,7 +25,6 @@ from dragoman.formats.preview.blocks import (
     ParagraphStyle,
     Stroke,
     StyledText,
-    number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme, hex_colour
 from dragoman.formats.preview.grids import COLUMN_WIDTH, MOST_COLUMNS, sheet_table

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from dragoman.formats.elements import attribute, relationship_id, whole_number
+from dragoman.formats.measures import number_in
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.preview.blocks import (
     MISSING,
@@ -18,7 +19,6 @@ from dragoman.formats.preview.blocks import (
     Stroke,
     StyledText,
     TableBlock,
-    number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme
 from dragoman.formats.preview.css import SIDES, colour, declarations, length

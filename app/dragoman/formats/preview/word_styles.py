@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from dragoman.formats.elements import fingerprint, whole_number
+from dragoman.formats.measures import number_in
 from dragoman.formats.preview.blocks import (
     BLACK,
     Changes,
@@ -14,7 +15,6 @@ from dragoman.formats.preview.blocks import (
     Stroke,
     StyledText,
     TabStop,
-    number_in,
 )
 from dragoman.formats.preview.colours import OfficeTheme, hex_colour
 from dragoman.formats.preview.css import SIDES

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.archive import Archive
+from dragoman.formats.paired_files import target_file
 from dragoman.formats.preview.blocks import MISSING
 from dragoman.gui.background.work import Background
 from dragoman.library.database import Library
@@ -48,7 +49,7 @@ class DocumentPictures:
             if name.startswith("data:"):
                 data = base64.b64decode(name.partition(",")[2])
             else:
-                self._archive = self._archive or Archive(file_bytes(library, self._document_id))
+                self._archive = self._archive or Archive(target_file(file_bytes(library, self._document_id)))
                 data = self._archive.read(name)
         if not (kind := next((kind for start, kind in _KINDS.items() if data.startswith(start)), None)):
             return QImage()

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from dragoman.formats.paired_files import source_file, target_file
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
-from dragoman.formats.table import WORD_PAIR, all_formats
+from dragoman.formats.table import all_formats
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
@@ -113,9 +114,8 @@ def _is_an_original(library: Library, documents: Sequence[ProjectDocument], path
         return False
     with naming(path):
         data = path.read_bytes()
-    # A Word file's translation is stored uncompressed in one file with it.
-    stored = ((each.format == WORD_PAIR.name, file_bytes(library, each.id)) for each in namesakes)
-    return any(own == data or (is_pair and bool(data) and data in own) for is_pair, own in stored)
+    stored = (file_bytes(library, each.id) for each in namesakes)
+    return any(data in (source_file(path.name, own).data, target_file(own)) for own in stored)
 
 
 def _with_packed(chosen: Sequence[ProjectDocument], everything: Sequence[ProjectDocument]) -> list[ProjectDocument]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dragoman.formats.document import SeveralLanguagesError
+from dragoman.formats.paired_files import source_file
 from dragoman.formats.reading import naming, read_stored
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.glossary.store import has_language
@@ -65,11 +66,12 @@ def share_resources(library: Library, others: Sequence[Project], project: Projec
 def _copy_document(
     library: Library, document: ProjectDocument, project: Project, progress: Progress, notify: Notify
 ) -> Outcomes:
+    name, data = source_file(document.name, file_bytes(library, document.id))
     try:
-        with naming(document.name):
-            original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
+        with naming(name):
+            original = read_stored(name, data, project.job.target_language)
             if is_for(project, original):
-                return [add_original(library, project, original, progress, notify, name=document.name)]
+                return [add_original(library, project, original, progress, notify, name=name)]
     except SeveralLanguagesError:
         pass
     except DragomanError as error:

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path, PurePosixPath
 
 from dragoman.formats.ooxml.word.pair import Excerpt, PairedExcerpts, WordTranslation, packed_pair, size_of
-from dragoman.formats.reading import naming, read_bytes, read_file, read_stored
+from dragoman.formats.reading import leaving_out, naming, read_bytes, read_file, read_stored
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
@@ -54,7 +54,8 @@ def add_translation(
         )
     ]
     name = str(PurePosixPath(document.name).with_name(path.name))
-    pair = read_bytes(name, packed_pair(source.data, file.data, excerpts), language)
+    packed = packed_pair(source.data, file.data, excerpts, document.name)
+    pair = leaving_out(read_bytes(name, packed, language), project.job.leave_out)
     segments, segmenter = segments_of(pair, source_language), Segmenter(library, project)
 
     def match(earlier: EarlierVersion) -> NewVersion:

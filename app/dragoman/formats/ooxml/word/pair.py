@@ -16,6 +16,8 @@ from dragoman.formats.document import Document, Slot, UnfitError
 from dragoman.formats.export import translated_file
 from dragoman.formats.ooxml.word.document import WordDocument
 from dragoman.formats.ooxml.word.incoming_changes import WordStories, tracked_characters
+from dragoman.formats.paired_files import SOURCE, SOURCE_NAME, TRANSLATION
+from dragoman.formats.places import NOWHERE
 from dragoman.formats.reading import Original, read_bytes
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.segments import joined
@@ -23,11 +25,11 @@ from dragoman.formats.table import PAIR_INDEX
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.text.markup import Element
 from dragoman.text.spans import Span, Spans
-from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman.text.tagged import ADDED_TAGS, Part, Tag, TagKind, Text
 from dragoman.text.tracking import TRACKED_NOTE, TrackedPart, TrackedText, joined_parts
 
-SOURCE, TRANSLATION = "source.docx", "translation.docx"
-
+_AS_ADDED = {label.removeprefix("added "): label for label in ADDED_TAGS}
+_AS_OWN = {label: own for own, label in _AS_ADDED.items()}
 _NOT_TRANSLATED = "The translation has no paragraph for this, so add it in Word."
 _NOT_IN_SOURCE = "The source has no paragraph of its own for this."
 
@@ -52,11 +54,15 @@ def size_of(text: Text) -> int:
     return len("".join(text.plain.split()))
 
 
-def packed_pair(source: bytes, translation: bytes, segments: Sequence[PairedExcerpts]) -> bytes:
+def packed_pair(
+    source: bytes, translation: bytes, segments: Sequence[PairedExcerpts], source_name: str = SOURCE
+) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in ((PAIR_INDEX, json.dumps(segments).encode()), (SOURCE, source), (TRANSLATION, translation)):
-            archive.writestr(name, data)
+        archive.writestr(PAIR_INDEX, json.dumps(segments))
+        archive.writestr(SOURCE_NAME, source_name)
+        archive.writestr(SOURCE, source)
+        archive.writestr(TRANSLATION, translation)
     return packed.getvalue()
 
 
@@ -173,7 +179,9 @@ class WordPair(Document):
         """Return the targets that have tracked changes, by address. A paragraph with any is one segment."""
         tracked = self._translation.tracked
         return {
-            unit.address: tuple(each._replace(part=_numbered(each.part, numbers)) for each in tracked[within.address])
+            unit.address: tuple(
+                each._replace(part=_as_shown(each.part, numbers, unit.source)) for each in tracked[within.address]
+            )
             for unit, within, _, numbers in self._segments
             if within and within.address in tracked
         }
@@ -185,15 +193,18 @@ class WordPair(Document):
         segments = []
         for number, (of_source, of_target) in enumerate(json.loads(self._archive.read(PAIR_INDEX)), 1):
             source = _in_a_row([_cut(sources[at], *bounds)[1] for at, *bounds in of_source if at in sources])
+            place = next((sources[at].place for at, *_ in of_source if at in sources), NOWHERE)
             if not of_target or not (within := targets.get(of_target[0])):
-                unit = Unit(str(number), source, fixed=True, status=Status.LOCKED, notes=(_NOT_TRANSLATED,))
+                unit = Unit(
+                    str(number), source, fixed=True, status=Status.LOCKED, notes=(_NOT_TRANSLATED,), place=place
+                )
                 segments.append(_PairedSegment(unit, None, Span(0, 0), {}))
                 continue
             has_changes = within.address in self._translation.tracked
             whole = Spans(within.source).whole, within.source
             span, target = whole if has_changes else _cut(within, *of_target[1:])
             source, numbers = _with_shared_tags(source, target)
-            target = Text.of(_numbered(part, numbers) for part in target.parts())
+            target = Text.of(_as_shown(part, numbers, source) for part in target.parts())
             notes = TRACKED_NOTE if has_changes else "", _NOT_IN_SOURCE if source.is_blank else ""
             unit = replace(
                 within,
@@ -206,6 +217,8 @@ class WordPair(Document):
                 unstated=True,
                 origin=Origin.FILE,
                 notes=tuple(filter(None, notes)),
+                # The styles that a job leaves out were chosen from the source's.
+                place=within.place._replace(style=place.style) if of_source else within.place,
             )
             segments.append(_PairedSegment(unit, within, span, numbers))
         return segments
@@ -216,7 +229,7 @@ class WordPair(Document):
         if any(tag.number in lacking for tag in translation.text.tags):
             raise UnfitError("revising.tag-not-in-translation")
         if translation.text != segment.unit.target or translation.comments:
-            text = Text.of(_numbered(part, own) for part in translation.text.parts())
+            text = Text.of(_as_written(part, own) for part in translation.text.parts())
             self._written[segment.unit.address] = replace(translation, text=text)
 
 
@@ -241,6 +254,20 @@ def _gap_before(spans: Spans, position: int) -> int:
 
 def _numbered(part: Part, numbers: dict[int, int]) -> Part:
     return part if isinstance(part, str) else part.numbered(numbers.get(part.number, part.number))
+
+
+def _as_shown(part: Part, numbers: dict[int, int], source: Text) -> Part:
+    """Return a part of the translation as the reviser sees it. Emphasis that the source lacks counts as added."""
+    part = _numbered(part, numbers)
+    if isinstance(part, str) or any(tag.number == part.number for tag in source.tags):
+        return part
+    return part._replace(label=_AS_ADDED.get(part.label, part.label))
+
+
+def _as_written(part: Part, own: dict[int, int]) -> Part:
+    if isinstance(part, str) or part.number not in own:
+        return part
+    return part._replace(number=own[part.number], label=_AS_OWN.get(part.label, part.label))
 
 
 def _in_a_row(texts: Sequence[Text]) -> Text:
