@@ -12,9 +12,12 @@ from dragoman.library import preferences
 from dragoman.pipeline.job import Formality, Job, Policy, TranslationBrief
 from dragoman.projects.documents import list_documents
 from dragoman.projects.project import create_project, find_languages, list_projects
+from dragoman.projects.review.revision_job import set_revision
 from tests.gui.test_managers import cells
 from tests.projects.jobs import Work
 from tests.projects.test_packages import package
+from tests.revising.reviser import spelt_paragraphs
+from tests.revising.test_with_other_features import BODY, word_file
 from tests.support import ROOT
 
 DECK = ROOT / "tests/formats/samples/training.pptx"
@@ -212,3 +215,34 @@ def test_a_clients_settings_are_shown_before_they_are_taken(me):
     jobs = [each.job for each in find_languages(me.library, "training")]
     assert [job.brief for job in jobs] == [brief, TranslationBrief(audience="Plumbers")]
     assert {job.policy for job in jobs} == {Policy.NO_MACHINE}
+
+
+def test_a_clients_omissions_are_shown_and_all_languages_are_delivered_tracked(me):
+    create_project(me.library, "Earlier", Job("en", "de", leave_out=("style:macro",)), client="Acme")
+    me.will_choose(word_file(me.folder / "manual.docx", "The pump", "print it", "Press the green button and wait."))
+    me.press("Ctrl+O")
+    me.rest()
+    me.type("German")
+    me.press("Tab", "Space")
+    me.type("French")
+    tab_to(me, me.dialog.client)
+    me.type("Acme")
+    assert "macro" in me.dialog.template.named_settings.text()
+    for expected in ((), ("style:macro",)):
+        me.dialog.template.settings.toggle()
+        assert me.dialog.leave_out.value == expected
+    look(me, "template")
+    me.press("Return")
+    me.until(lambda: me.bench)
+    for each in find_languages(me.library, "manual"):
+        Work(me.library, each, me.folder).confirm(0, "The Pumpe")
+        set_revision(me.library, each, True)
+    me.command("Deliver")
+    me.rest()
+    assert (me.dialog.tracked.isVisible(), me.dialog.tracked.isChecked()) == (True, True)
+    me.dialog.folder.setText(str(me.folder / "out"))
+    look(me, "tracked")
+    me.press("Return")
+    me.rest()
+    headings = [spelt_paragraphs(path.read_bytes(), BODY)[0] for path in (me.folder / "out").glob("*/*.docx")]
+    assert headings == ["The [-pump-][+Pumpe+]"] * 2

@@ -7,10 +7,16 @@ from docx.shared import Pt
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import dragoman as api
 from dragoman.gui.preview.drawn import DrawnLines
+from dragoman.operations import revising
+from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import Job
 from dragoman.projects.intake.adding import add_file
+from dragoman.projects.project import find_project
 from tests.formats.test_preview import DOT, SAMPLES
+from tests.projects.jobs import Work
+from tests.revising.test_with_other_features import word_file
 
 
 def shown(me):
@@ -115,3 +121,20 @@ def test_a_file_that_cannot_be_laid_out_gets_the_reading_view(me):
     me.bench.session._read(me.work.project.id)
     me.press("Ctrl+R")
     me.until(lambda: me.panels.preview.reading.toPlainText() == "Hello there.")
+
+
+def test_a_word_translation_is_shown_with_its_formatting_and_the_revisers(me):
+    source = word_file(me.folder / "manual.docx", "The pump", "print it", "Press Start now.")
+    translation = word_file(me.folder / "Handbuch.docx", "Die Pumpe", "print it", "Drücke jetzt ", "Start", ".")
+    api.create_project("job", source, source="en", to="de")
+    work = Work(me.library, find_project(me.library, "job"), me.folder)
+    with JobContext() as context:
+        revising.add_translation(context, work.project, work.document, translation)
+    me.window.open_project(work.project.id)
+    me.until(lambda: me.shown)
+    me.grid.jump(work.ids[2])
+    me.press("Ctrl+R")
+    me.until(lambda: me.panels.preview.view and me.panels.preview.view.preview)
+    me.select(me.grid.target, "jetzt")
+    me.press("Ctrl+B")
+    me.until(lambda: shown(me) == ["*Die Pumpe*", "print it", "Drücke *jetzt* *Start*."])

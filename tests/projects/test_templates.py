@@ -86,3 +86,14 @@ def test_a_ban_on_machines_is_passed_on_and_neither_a_server_nor_a_trial_is(libr
     project, job = next_job("3", Job("fr", "it", policy=Policy.NO_MACHINE))
     remove_project(library, project)
     assert job.policy is client_template(library, "Acme", "en", "de").job.policy is Policy.NO_MACHINE
+
+
+def test_a_template_leaves_out_what_the_last_job_did_but_for_its_columns(library, project_command):  # noqa: F811
+    def new(name, *options):
+        said = project_command("new", name, "--from", "en", "--to", "fr", "--client", "Acme", *options).stderr
+        return "leaving out: speaker notes" in said, find_project(library, name).job.leave_out
+
+    api.create_project("First", source="en", to="de", client="Acme", leave_out=["notes", "style:Code", "column:B"])
+    assert new("Second", "--template") == (True, ("notes", "style:Code"))
+    assert new("Third", "--template", "--leave-out", "comments")[1] == ("comments",)
+    assert new("Fourth", "--template", "--leave-out", "nothing")[1] == ()

@@ -15,7 +15,7 @@ from dragoman.projects.files import ExportKind
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import Project, find_languages, list_projects, one_language
 from dragoman.projects.segments import rows
-from dragoman.projects.templates import client_template
+from dragoman.projects.templates import client_template, with_omissions
 from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_models.languages import parse_language
 
@@ -103,20 +103,21 @@ class ProjectHandle:
         kind: Literal["delivery", "documents", "xliff", "review", "tmx", "references"] = "delivery",
         replace: bool = False,
         allow_errors: bool = False,
+        tracked: bool = False,
     ) -> list[Path]:
         """Write the project into a folder, and return the files. Several target languages get a folder each.
 
         If what goes to the client has segments that are empty, pseudo-text or in error, the files are written and then
-        a failure is raised, unless `allow_errors` is set.
+        a failure is raised, unless `allow_errors` is set. `tracked` delivers the edits as tracked changes.
         """
         kinds = [choice_of(ExportKind, kind)]
         with self._in_languages() as (context, found):
             if len(found) > 1:
-                outcome = languages.export(context, found, Path(output), kinds, replace=replace)
+                outcome = languages.export(context, found, Path(output), kinds, replace=replace, tracked=tracked)
                 raise_failures(context, outcome.failures)
                 exports = list(outcome.done.values())
             else:
-                exports = [delivery.export(context, found[0], Path(output), kinds, replace=replace)]
+                exports = [delivery.export(context, found[0], Path(output), kinds, replace=replace, tracked=tracked)]
         outcomes = [each for exported in exports for each in exported.outcomes]
         for each in outcomes:
             if isinstance(each, DragomanError):
@@ -153,11 +154,13 @@ def create_project(
     tm: Files = (),
     glossary: Files = (),
     template: bool = False,
+    leave_out: str | Sequence[str] | None = None,
     **options: Unpack[JobOptions],
 ) -> ProjectHandle:
     """Start a project, with one target language or several. Languages that are not given are taken from the first file.
 
     `template` takes the settings and resources of the client's earlier jobs. Options that are given outrank it.
+    `leave_out` names the parts of the files that are not to be translated, such as "notes" or "style:Code".
     """
     paths, job = _paths(files), job_of(source, None, options)
     targets = [parse_language(each) for each in names_of(to or ())]
@@ -166,7 +169,8 @@ def create_project(
     with api_context(writing=True) as context:
         source, targets = projects.targets_for(context, paths, job.source_language or None, targets)
         usual = (client_template(context.library, client if template else "", source, each).job for each in targets)
-        first, *more_jobs = (with_options(each, options) for each in usual)
+        given = None if leave_out is None else names_of(leave_out)
+        first, *more_jobs = (with_omissions(with_options(each, options), given) for each in usual)
         new = projects.NewProject(
             name,
             first,

@@ -170,6 +170,7 @@ def export(
     kinds: Sequence[ExportKind] = (ExportKind.DELIVERY,),
     *,
     replace: bool = False,
+    tracked: bool = False,
 ) -> "ByLanguage[Exported]":
     """Write each language into a folder of its own. A document in which the languages differ is named in a notice."""
     from dragoman.operations import delivery
@@ -180,7 +181,7 @@ def export(
     return in_each_language(
         context,
         languages,
-        lambda each: delivery.export(context, each, folders[each], kinds, replace=replace),
+        lambda each: delivery.export(context, each, folders[each], kinds, replace=replace, tracked=tracked),
         merging_notices=True,
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dragoman.formats.leaving_out import Omission, checked_omissions
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.library.rows import read_row
@@ -31,6 +32,7 @@ class ClientTemplate:
     def settings(self) -> list[Message]:
         """Name each setting that is not the default."""
         job, brief = self.job, self.job.brief
+        left_out = [Omission.parse(each).description for each in job.leave_out]
         named = [
             job.policy is Policy.NO_MACHINE and Message("templates.no-machine"),
             job.engine is not EngineChoice.AUTO and Message("templates.engine", engine=job.engine),
@@ -41,6 +43,7 @@ class ClientTemplate:
             brief.audience and Message("templates.audience", audience=brief.audience),
             brief.style and Message("templates.style", style=" ".join(brief.style.split())),
             job.correct_source and Message("templates.correcting"),
+            left_out and Message("templates.left-out", parts=left_out),
             self.rules and Message("templates.rules", name=self.rules.name),
             self.written and Message("templates.confirming", memory=self.written.name),
         ]
@@ -56,8 +59,8 @@ class ClientTemplate:
         return [line for line in lines if line.values["names"]]
 
     def for_further_language(self) -> "ClientTemplate":
-        """Return the part that a language takes when it joins a project, which has its policy and rules already."""
-        job = replace(self.job, policy=Policy.LOCAL) if self.is_of_same_pair else Job(*self.job.languages)
+        """Return the part that a language takes when it joins a project, which has the rest already."""
+        job = replace(self.job, policy=Policy.LOCAL, leave_out=()) if self.is_of_same_pair else Job(*self.job.languages)
         return replace(self, job=job, rules=None)
 
 
@@ -74,6 +77,9 @@ def client_template(library: Library, client: str, source: str, target: str) -> 
     alike.sort(key=lambda each: each.job.target_language != target)
     if earlier := next(iter(alike or theirs), None):
         job = _job_like(earlier.job, job, same_pair=bool(alike))
+    if theirs:
+        # Columns are those of one job's workbooks: in the next, the same letters may hold the text to translate.
+        job = replace(job, leave_out=tuple(it for it in theirs[0].job.leave_out if not Omission.parse(it).columns))
     same_source = next((each for each in theirs if same_language(each.job.source_language, source)), None)
     memories, glossaries = clients_resources(library, client, job) if client.strip() else ({}, [])
     return ClientTemplate(
@@ -84,6 +90,11 @@ def client_template(library: Library, client: str, source: str, target: str) -> 
         [AttachedGlossary(each, _name(library, "glossaries", each)) for each in glossaries],
         bool(alike),
     )
+
+
+def with_omissions(job: Job, given: Sequence[str] | None) -> Job:
+    """Return a job that leaves out what the user has named, or else what its template does. They may name "nothing"."""
+    return job if given is None else replace(job, leave_out=checked_omissions(it for it in given if it != "nothing"))
 
 
 def lasting_memory(library: Library, project: Project) -> AttachedMemory | None:

@@ -12,14 +12,13 @@ from dragoman.cli.project.languages import Targets, Template, print_added, remov
 from dragoman.cli.project.options import Name, chosen_language, languages_job
 from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import make_sure, notify, one_line
-from dragoman.formats.leaving_out import checked_omissions
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name, lasting_model_name
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import purging
 from dragoman.projects.intake.outcome import NotAVersionError
 from dragoman.projects.project import save_project
-from dragoman.projects.templates import client_template
+from dragoman.projects.templates import client_template, with_omissions
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
@@ -62,8 +61,7 @@ def new(
         templates = [client_template(context.library, client, source, each) for each in targets if client]
     tell_of_template(client, templates, is_taken=template)
     jobs = [each.job for each in templates] if template else [Job(source, each) for each in targets]
-    omissions = checked_omissions(leave_out or ())
-    job, *more_jobs = (replace(each, policy=policy or each.policy, leave_out=omissions) for each in jobs)
+    job, *more_jobs = (with_omissions(replace(each, policy=policy or each.policy), leave_out or None) for each in jobs)
     wanted = projects.NewProject(
         name,
         job,

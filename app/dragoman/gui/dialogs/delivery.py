@@ -9,10 +9,10 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from dragoman.formats.table import WORD_PAIR
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
+from dragoman.gui.dialogs.delivery_fields import browse_for_folder, chosen_folder, offer_tracking
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.editor.model import SegmentsModel
 from dragoman.gui.editor.session import Session
@@ -26,12 +26,9 @@ from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.files import ExportKind
 from dragoman.projects.project import folder_of, keep_folder
-from dragoman.projects.review.revision_job import is_revision
 from dragoman.projects.segments import rows
 from dragoman.quality.profiles import CheckLevel, profile_of
 from dragoman_messages.errors import DragomanError
-
-_OFTEN_TRACKED = ("SDLXLIFF", "MQXLIFF", "MQXLZ", WORD_PAIR.name)
 
 
 class DeliveryDialog(Dialog):
@@ -51,17 +48,19 @@ class DeliveryDialog(Dialog):
         self.with_tmx = check_box(tr("A TMX of this job's confirmed segments"))
         self.unpacked = check_box(tr("The files alone, not as a return package"))
         self.replace = check_box(tr("Replace files of the same name"))
-        is_revising = is_revision(session.library, session.project)
-        self.tracked = check_box(tr("Track my changes"), is_revising)
+        self.tracked = check_box(tr("Track my changes"))
         options = row(self.tracked, self.with_tmx, self.replace, self.unpacked, None, spacing=20)
-        fields = form((tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))), ("", options))
+        fields = form(
+            (tr("Save in"), row(self.folder, button(tr("Browse…"), lambda: browse_for_folder(self, self.folder)))),
+            ("", options),
+        )
         if len(documents) > 1:
             fields.insertRow(0, tr("Deliver"), self.document)
         note = tr("Enter or a double click goes to a segment. Only comments for the client leave with the file.")
         self.go = self.primary(tr("Deliver"), self._export)
         self.lay_out(self.summary, self.problems, label(note, "muted"), fields, buttons=[self.go])
         self.unpacked.setVisible(any(each.package for each in documents))
-        self.tracked.setVisible(is_revising or any(each.format in _OFTEN_TRACKED for each in documents))
+        offer_tracking(self.tracked, session.library, [session.project])
         self._check()
 
     def _check(self) -> None:
@@ -100,16 +99,8 @@ class DeliveryDialog(Dialog):
         self.reject()
         self.segment_chosen.emit(segment_id)
 
-    def _browse(self) -> None:
-        if folder := files.choose_folder(self, tr("Save the translation in")):
-            self.folder.setText(str(folder))
-
     def _export(self) -> None:
-        if not self.folder.text().strip():
-            self._browse()
-        folder = Path(self.folder.text().strip()).expanduser()
-        if not folder.is_absolute():
-            raise InputError(tr("Choose the folder to save in"))
+        folder = chosen_folder(self, self.folder)
         kinds = [ExportKind.DOCUMENTS if self.unpacked.isChecked() else ExportKind.DELIVERY]
         if self.with_tmx.isChecked():
             kinds.append(ExportKind.TMX)

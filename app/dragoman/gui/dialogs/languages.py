@@ -12,6 +12,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.delivery_fields import browse_for_folder, chosen_folder, offer_tracking
 from dragoman.gui.dialogs.tables import Cells, ValueTable
 from dragoman.gui.dialogs.templates import described
 from dragoman.gui.editor.session import Session
@@ -128,14 +129,16 @@ class LanguagesDeliveryDialog(Dialog):
         self.folder = field(tr("Folder"), str(_usual_folder(self._languages) or ""), tr("Choose a folder"))
         self.with_tmx = check_box(tr("A TMX of this job's confirmed segments"))
         self.replace = check_box(tr("Replace files of the same name"))
-        saving = tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))
-        fields = form(saving, ("", row(self.with_tmx, self.replace, None, spacing=20)))
+        self.tracked = check_box(tr("Track my changes"))
+        saving = tr("Save in"), row(self.folder, button(tr("Browse…"), lambda: browse_for_folder(self, self.folder)))
+        fields = form(saving, ("", row(self.tracked, self.with_tmx, self.replace, None, spacing=20)))
         note = tr("Each language gets a folder. Enter or a double click lists its segments, and can deliver it alone.")
         self.go = self.primary(tr("Deliver"), self._export)
         self.go.setEnabled(False)
         self.lay_out(
             self.summary, self.differing, self.table, label(note, "muted", wrap=True), fields, buttons=[self.go]
         )
+        offer_tracking(self.tracked, session.library, self._languages)
         self._background.query(self, differences, self._languages).then(self._show_differences)
         job = self._background.job(self, tr("Checking"), operations.check, session.project)
         job.then(self._show).always(lambda: self.go.setEnabled(True)).tied_to(self)
@@ -167,23 +170,16 @@ class LanguagesDeliveryDialog(Dialog):
         self.reject()
         self._deliver_one(language)
 
-    def _browse(self) -> None:
-        if folder := files.choose_folder(self, tr("Save the translation in")):
-            self.folder.setText(str(folder))
-
     def _export(self) -> None:
-        if not self.folder.text().strip():
-            self._browse()
-        folder = Path(self.folder.text().strip()).expanduser()
-        if not folder.is_absolute():
-            raise InputError(tr("Choose the folder to save in"))
+        folder = chosen_folder(self, self.folder)
         if not self._session.save():
             raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
         for each in self._languages:
             keep_folder(each, language_folder(folder, each))
         files.note_folder(folder)
         kinds = [ExportKind.DELIVERY, ExportKind.TMX] if self.with_tmx.isChecked() else [ExportKind.DELIVERY]
-        _export(self.parentWidget() or self, self._background, self._languages, folder, kinds, self.replace.isChecked())
+        window, replace, tracked = self.parentWidget() or self, self.replace.isChecked(), self.tracked.isChecked()
+        _export(window, self._background, self._languages, folder, kinds, replace, tracked)
 
 
 def _export(
@@ -193,6 +189,7 @@ def _export(
     folder: Path,
     kinds: Sequence[ExportKind],
     replace: bool,
+    tracked: bool,
 ) -> None:
     """Export every language. The window tells the outcome, even if the project has been closed by then."""
     banner = banner_of(window)
@@ -204,7 +201,7 @@ def _export(
             banner.say(
                 told, Offer(tr("Show the folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder)))
             )
-        again = Offer(tr("Replace them"), partial(_export, window, background, languages, folder, kinds, True))
+        again = Offer(tr("Replace them"), partial(_export, window, background, languages, folder, kinds, True, tracked))
         refusals = {
             tag: [each.message for each in exported.outcomes if isinstance(each, DragomanError)]
             for tag, exported in outcome.done.items()
@@ -213,7 +210,7 @@ def _export(
             banner.say(failure, again if failure.code == "formats.output-exists" else None, failure=True)
 
     banner.clear()
-    write = partial(operations.export, replace=replace)
+    write = partial(operations.export, replace=replace, tracked=tracked)
     background.job(window, tr("Exporting"), write, languages, folder, kinds).then(tell)
 
 

@@ -26,6 +26,7 @@ class LeaveOutField(QWidget):
         self.setAccessibleName(tr("Leave out"))
         self._background, self._paths = background, paths
         self._chosen: list[Omission] = []
+        self._is_own = False  # the user has chosen, which outranks a client's template
         self._summary = shrinkable(label(tr("Nothing"), "muted"))
         self.setLayout(row(button(tr("Choose…"), self._choose), self._summary, stretch=[0, 1]))
 
@@ -39,6 +40,15 @@ class LeaveOutField(QWidget):
         """The choices, as a job holds them."""
         return tuple(map(str, self._chosen))
 
+    def suggest(self, written: Sequence[str]) -> None:
+        """Take what a client's template leaves out, unless the user has chosen."""
+        if not self._is_own:
+            self._take(list(map(Omission.parse, written)))
+
+    def _take(self, chosen: list[Omission]) -> None:
+        self._chosen = chosen
+        self._summary.setText(capitalised(", ".join(worded(it.description) for it in chosen)) or tr("Nothing"))
+
     def _choose(self) -> None:
         dialog = Dialog(self, tr("Leave out"), 680, 460)
         listed = QListWidget()
@@ -49,7 +59,9 @@ class LeaveOutField(QWidget):
         items: list[tuple[QListWidgetItem, Omission]] = []
 
         def fill(choices: list[OmissionChoice]) -> None:
-            for omission, words, sample in choices:
+            offered = {each.omission for each in choices}
+            lacking = [OmissionChoice(each, 0, "") for each in self._chosen if each not in offered]
+            for omission, words, sample in (*choices, *lacking):
                 counted = tr("{count:# word|# words}", count=words) if words else ""
                 item = QListWidgetItem(joined(capitalised(worded(omission.description)), counted, sample[:60]), listed)
                 item.setCheckState(Qt.CheckState.Checked if omission in self._chosen else Qt.CheckState.Unchecked)
@@ -61,10 +73,8 @@ class LeaveOutField(QWidget):
 
         def keep() -> None:
             if items:
-                self._chosen = [omission for item, omission in items if item.checkState() is Qt.CheckState.Checked]
-            self._summary.setText(
-                capitalised(", ".join(worded(it.description) for it in self._chosen)) or tr("Nothing")
-            )
+                self._is_own = True
+                self._take([omission for item, omission in items if item.checkState() is Qt.CheckState.Checked])
 
         dialog.lay_out(note, listed, buttons=[dialog.primary(tr("Leave these out"), keep)])
         listed.setFocus()

@@ -167,6 +167,8 @@ class NewProjectDialog(Dialog):
         return [replace(job, policy=self.policy.value, leave_out=self.leave_out.value) for job in jobs]
 
     def _consider(self) -> None:
+        is_taken = self._templates and self.template.settings.isChecked()
+        self.leave_out.suggest(self._templates[0].job.leave_out if is_taken else ())
         is_lasting = self.template.settings.isChecked() and any(each.written for each in self._templates)
         self.memory.setItemText(
             0, tr("As in the client's settings") if is_lasting else tr("A new memory for this project")

@@ -21,6 +21,7 @@ from dragoman.projects.review.decisions import decisions_of
 from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import findings_by_unit
+from dragoman.text.spans import Spans
 from dragoman.text.tagged import Text
 from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
@@ -129,7 +130,8 @@ def _change(unit: Unit, segment: Row, comments: Sequence[Remark], bilingual: boo
     if segment.target.is_blank:
         # A translation that came with the file and was deleted must not come back.
         cleared = segment.touched and not supplied.is_blank
-        empty = Translation(Text() if bilingual else segment.source, Status.NEW, comments=tuple(comments))
+        in_file = Text() if bilingual else Spans(unit.source, unit.divisible).segment(segment.span)
+        empty = Translation(in_file, Status.NEW, comments=tuple(comments))
         return empty if comments or (bilingual and cleared) else None
     as_supplied = Status.DRAFT if unit.status is Status.NEW else unit.status
     return None if (segment.target, translation.status, comments) == (supplied, as_supplied, ()) else translation
