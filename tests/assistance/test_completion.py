@@ -151,6 +151,12 @@ def test_an_alternative_keeps_the_line_ends_after_it(start, between):
     assert new.plain == target.replace("Haus", "Gebäude")
 
 
+def test_an_alternative_keeps_the_formatting_that_was_added(start):
+    target = Text.parse("<+i>Das</+i> Haus ist klein. Es ist <+b>alt</+b>.")
+    new = rewritten(start("The house is small. It is old."), target, word_at(target.plain, 5), Alternative("Gebäude"))
+    assert str(new) == Worded("<+i>Das</+i> Gebäude…. Es ist <+b>alt</+b>.")
+
+
 def test_the_number_of_a_list_has_no_alternatives(start):
     target = "1. Öffnen Sie die Tür."
     assert alternatives(start("1. Open the door."), Text(target), word_at(target, 0), []) == []
