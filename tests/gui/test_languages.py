@@ -9,6 +9,8 @@ from PySide6.QtTest import QTest
 
 from dragoman.formats.reading import read_file
 from dragoman.library import preferences
+from dragoman.operations.context import JobContext
+from dragoman.operations.languages import add_language
 from dragoman.pipeline.job import Formality, Job, Policy, TranslationBrief
 from dragoman.projects.documents import list_documents
 from dragoman.projects.project import create_project, find_languages, list_projects
@@ -113,7 +115,7 @@ def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
     assert me.message.count(f"{count} kept") == 2
     me.press("Ctrl+Z")
     me.rest()
-    assert "training.pptx is missing in French" in me.message
+    assert "is not the same version in" in me.message
     me.press("Ctrl+Y")
     me.rest()
 
@@ -121,6 +123,8 @@ def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
     me.rest()
     look(me, "deliver")
     assert [line[0] for line in cells(me.dialog.table)] == ["German", "French"]
+    assert me.dialog.table.hasFocus()  # Enter lists what is left to do
+    me.dialog.go.setFocus()
     me.press("Return")
     me.rest()
     look(me, "delivered")
@@ -142,6 +146,16 @@ def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
     assert "de, fr" in entry.details
     me.press("Return")
     assert language(me) == "fr"
+
+
+def test_a_switch_of_language_keeps_the_filter(me):
+    work = me.open(["One cat.", "Two dogs.", "Three cats."])
+    add_language(JobContext(me.library), work.project, "fr")
+    me.until(lambda: tabs(me))
+    me.bench.filter_bar.search.setText("cat")
+    me.press("Ctrl+Shift+L")
+    me.until(lambda: language(me) == "fr" and len(me.grid.segments.shown.ids) == 2)
+    assert me.bench.filter_bar.search.text() == "cat"
 
 
 def test_a_language_is_added_and_removed_later(me):
@@ -168,6 +182,8 @@ def test_a_language_is_added_and_removed_later(me):
     me.rest()
     me.click("Remove the selected")
     me.press("Return")
+    assert len(list_projects(me.library)) == 2
+    me.click("Remove")
     me.rest()
     me.until(lambda: not tabs(me))
     assert (language(me), me.message) == ("fr", "German is removed.")
@@ -242,7 +258,7 @@ def test_a_clients_omissions_are_shown_and_all_languages_are_delivered_tracked(m
     assert (me.dialog.tracked.isVisible(), me.dialog.tracked.isChecked()) == (True, True)
     me.dialog.folder.setText(str(me.folder / "out"))
     look(me, "tracked")
-    me.press("Return")
+    me.dialog.go.click()
     me.rest()
     headings = [spelt_paragraphs(path.read_bytes(), BODY)[0] for path in (me.folder / "out").glob("*/*.docx")]
     assert headings == ["The [-pump-][+Pumpe+]"] * 2

@@ -237,6 +237,17 @@ def test_languages_that_have_drifted_apart_are_named_and_can_be_mended(agency):
     assert names_of(german) == names_of(french) == ["a.txt", "b.txt"]
 
 
+def test_a_renamed_version_that_one_language_has_undone_can_be_taken_again(agency):
+    german, french = agency.start()
+    projects.add_files(agency.context, german.project, [german.file("b.txt", ["Another text."])])
+    newer = german.file("a v2.txt", [*german.sources[:-1], "One more sentence."])
+    languages.update_document(agency.context, agency.languages, newer, "a.txt")
+    undo(agency.library, german.project.id)
+    assert [each.code for each in differences(agency.library, agency.languages)] == ["languages.differing"]
+    languages.update_document(agency.context, agency.languages, newer, "a v2.txt")
+    assert names_of(german) == names_of(french) == ["a v2.txt", "b.txt"]
+
+
 def test_a_failure_in_one_language_is_named_and_spares_the_others(agency, monkeypatch):
     german, french, italian = agency.start(to=("de", "fr", "it"))
     copying = Job("en", "de", EngineChoice.COPY)

@@ -1,6 +1,7 @@
 """The open project's target languages: their tabs, going from one to another, and delivering them all."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from dragoman.gui.messages import Offer, banner_of, telling_failures
 from dragoman.gui.widgets import page, row
 from dragoman.gui.workbench import Workbench
 from dragoman.library.user_data import LAST_LANGUAGE
+from dragoman.projects.filtering import Filter
 from dragoman.projects.languages import differences, same_place
 from dragoman.projects.project import Project, all_languages
 from dragoman_messages.message import Message
@@ -47,10 +49,14 @@ class LanguageCommands:
             return self._workbench
         session.check_not_busy()
         place = same_place(session.library, current.id, language) if current else None
-        first = self._languages[0]
+        first, bar = self._languages[0], self._workbench.filter_bar
+        # A sample, a check's results, a repeat and a document's id are one language's own.
+        wanted, name = replace(bar.wanted, document_id=None, repeat=None), bar.kind.currentText()
         if workbench := self._open_project(language.id):
             if place:
                 workbench.grid.jump(place)
+            if type(wanted) is Filter and wanted != Filter():
+                workbench.filter_bar.use(wanted, name)
             LAST_LANGUAGE.set(language.job.target_language, first.uid)
         return workbench
 

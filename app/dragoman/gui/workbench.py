@@ -41,7 +41,7 @@ from dragoman.gui.tool_bar import ToolBar
 from dragoman.gui.viewing import DocumentViewing
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.user_data import LAST_SEGMENT
-from dragoman.projects.project import folder_of
+from dragoman.projects.project import all_languages, folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman_models.languages import same_language
 
@@ -99,7 +99,10 @@ class Workbench(QMainWindow):
         self.grid.go(self.grid.segments.all.places.get(left_at, 0))
         self.grid.setFocus()
         self.editor.revising.begin()
-        if self.session.project.instructions or any(each.warnings for each in self.session.documents.values()):
+        has_notes = self.session.project.instructions or any(each.warnings for each in self.session.documents.values())
+        # Once they have been seen, in any language, they no longer cover the findings.
+        languages = all_languages(self.session.library, self.session.project.id) if has_notes else ()
+        if has_notes and not any(LAST_SEGMENT.get(each.uid) for each in languages):
             show_instructions(self, self.panels.documents, self.panels.terms, self.panels.findings)
 
     def finish(self) -> bool:

@@ -16,7 +16,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.documents import ProjectDocument, find_document, list_documents, remove_document
 from dragoman.projects.files import ExportKind
 from dragoman.projects.intake.outcome import Updated
-from dragoman.projects.languages import differences, language_folder, name_of, undo_in
+from dragoman.projects.languages import differences, language_folder, name_of, other_versions, undo_in
 from dragoman.projects.project import Project, all_languages, create_language, log_in_languages, save_project
 from dragoman.projects.templates import client_template, lasting_memory
 from dragoman_messages.errors import DragomanError
@@ -196,11 +196,11 @@ def _earlier_versions(
         if rest := [each for each in languages if each not in named]:
             with suppress(DragomanError):
                 named |= _named(library, rest, path.name)
-        return named
+        return other_versions(library, languages, name) | named
     held = {each: list_documents(library, each.id) for each in languages}
     if max(map(len, held.values())) == 1:
         return {each: documents[0] for each, documents in held.items() if documents}
-    return _named(library, languages, path.name)
+    return other_versions(library, languages, path.name) | _named(library, languages, path.name)
 
 
 def _named(library: Library, languages: Sequence[Project], name: str) -> dict[Project, ProjectDocument]:

@@ -24,6 +24,10 @@ _SAME_PLACE = """
         abs(s.unit - ?3), s.span_start > ?4, abs(s.span_start - ?4)
     LIMIT 1
 """
+_RENAMED = """
+    SELECT now.name, other.name FROM documents AS now JOIN documents AS other USING (project_id, position)
+    WHERE project_id = ? AND now.shown AND NOT other.shown
+"""
 
 
 def name_of(project: Project) -> str:
@@ -66,16 +70,30 @@ def differences(library: Library, languages: Sequence[Project]) -> list[Message]
         for document in documents:
             copies.setdefault(_source_name(library, document), {})[project] = document
     for name, having in copies.items():
+        having |= other_versions(library, languages, name)
+        if name != max(names := {_source_name(library, each) for each in having.values()}):
+            continue  # it is told once, under its other name
         lacking = [name_of(each) for each in languages if held[each] and each not in having]
         digests = {
             hashlib.blake2b(source_file(name, file_bytes(library, each.id)).data).digest() for each in having.values()
         }
-        if (lacking or len(digests) > 1) and not _is_bilingual(library, next(iter(having.values()))):
+        differs = len(digests) > 1 or len(names) > 1
+        if (lacking or differs) and not _is_bilingual(library, next(iter(having.values()))):
             if lacking:
                 found.append(Message("languages.missing-document", document=name, languages=lacking))
-            if len(digests) > 1:
+            if differs:
                 found.append(Message("languages.differing", document=name, languages=list(map(name_of, having))))
     return found
+
+
+def other_versions(library: Library, languages: Sequence[Project], name: str) -> dict[Project, ProjectDocument]:
+    """Return the document of each language that lacks this name, but has it under that of another version."""
+    renamed = [pair for each in languages for pair in library.connection.execute(_RENAMED, (each.id,))]
+    held = {each: {document.name: document for document in list_documents(library, each.id)} for each in languages}
+    # Two names that one language has side by side are two documents.
+    pairs = (pair for pair in renamed if name in pair and not any(set(pair) <= names.keys() for names in held.values()))
+    others = {other for pair in pairs for other in pair}
+    return {each: names[other] for each, names in held.items() if name not in names for other in others & names.keys()}
 
 
 def undo_in(library: Library, languages: Sequence[Project], label: str) -> list[Project]:

@@ -91,19 +91,27 @@ def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
 
 
 def ask(
-    parent: QWidget, title: str, question: str, verb: str, act: Callable[[], object], others: Sequence[Offer] = ()
+    parent: QWidget,
+    title: str,
+    question: str,
+    verb: str,
+    act: Callable[[], object],
+    others: Sequence[Offer] = (),
+    *,
+    is_final: bool = False,
 ) -> None:
-    """Ask a question. The button `verb` runs `act`, and `others` are further answers."""
+    """Ask a question. The button `verb` runs `act`, but not on Enter if that is final. `others` are further answers."""
     dialog = Dialog(parent, title, 440)
 
     def answer(then: Callable[[], object]) -> None:
         dialog.accept()
         then()
 
-    main = dialog.primary(verb, partial(answer, act), closes=False)
+    main = button(verb, partial(answer, act)) if is_final else dialog.primary(verb, partial(answer, act), closes=False)
     buttons = [button(each.title, partial(answer, each.take)) for each in others]
     dialog.lay_out(label(question, wrap=True), buttons=[*buttons, main])
-    main.setFocus()
+    if not is_final:
+        main.setFocus()
     dialog.open()
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from dragoman.formats.units import Status
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
@@ -42,6 +43,7 @@ class LanguagesDialog(Dialog):
         self._session, self._background, self._go_to = session, session.background, go_to
         widths = {tr("Language"): 0, tr("Words"): -90, tr("Confirmed"): -110}
         self.table: ValueTable[Project] = ValueTable(tr("Target languages"), widths, self._open)
+        self._tallies: dict[Project, Tally] = {}
         self.language = LanguageBox(tr("Another language"))
         self.language.currentTextChanged.connect(lambda: self._offer_template())
         self.with_template = check_box(tr("Use what this client's earlier jobs have for it"), checked=True)
@@ -62,7 +64,9 @@ class LanguagesDialog(Dialog):
             done = tr("{score}%", score=int(100 * tallies[each].share_finished))
             return _name(each), f"{tallies[each].words.total():,}", done
 
+        self._tallies = tallies
         self.table.offer(tallies, cells)
+        self.table.select_rows([[each.id for each in tallies].index(self._session.project.id)])
 
     def _offer_template(self) -> None:
         project, tag, lines = self._session.project, self.language.known, ""
@@ -100,9 +104,14 @@ class LanguagesDialog(Dialog):
             raise DragomanError("languages.the-last", project=language.name, tag=_name(language))
         if self._session.is_pretranslating:
             raise InputError(tr("A pre-translation is running; stop it first"))
-        question = tr("Its translations go, and this cannot be undone. Its memories and glossaries stay.")
+        counts = self._tallies[language].segments
+        question = tr(
+            "Its {count:# translated segment goes|# translated segments go}, and this cannot be undone. "
+            "Its memories and glossaries stay.",
+            count=counts.total() - counts[Status.NEW],
+        )
         title = tr("Remove {name}?", name=_name(language))
-        ask(self, title, question, tr("Remove"), partial(self._remove, language))
+        ask(self, title, question, tr("Remove"), partial(self._remove, language), is_final=True)
 
     def _remove(self, language: Project) -> None:
         window, other = self.parentWidget() or self, next(each for each in self.table.values if each != language)
@@ -161,7 +170,9 @@ class LanguagesDeliveryDialog(Dialog):
             lines.append(tr("There are segments to look at in {languages}.", languages=left))
         self.summary.setText("\n".join(lines) or tr("Every segment is confirmed, and no check objects."))
         self.go.setText(tr("Deliver anyway") if lines else tr("Deliver"))
-        self.go.setFocus()
+        if first := [at for at, each in enumerate(self._languages) if _name(each) in left]:
+            self.table.select_rows(first[:1])
+        (self.table if lines else self.go).setFocus()
 
     def _look_at(self, language: Project) -> None:
         # Delivered alone, a language goes where it would go with the others.

@@ -180,13 +180,13 @@ class FilterBar(QWidget):
 
     def choose_saved(self) -> None:
         self._read_saved()
-        if entries := [(name, partial(self._use_saved, name)) for name in self._saved]:
+        if entries := [(name, partial(self.use, saved, name)) for name, saved in self._saved.items()]:
             pop_up(self, self._more.mapToGlobal(self._more.rect().bottomLeft()), entries)
         else:
             self.choose_criteria()
 
-    def _use_saved(self, name: str) -> None:
-        saved = self._saved[name]
+    def use(self, saved: Filter, name: str) -> None:
+        """Put a whole filter into the bar. It goes by the name if the list has no entry for it."""
         search = saved.search or Search("")
         self.search.setText(search.text)
         for option, is_on in zip(self._options, astuple(search)[1:], strict=True):
