@@ -150,7 +150,8 @@ def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
 
 def test_a_switch_of_language_keeps_the_filter(me):
     work = me.open(["One cat.", "Two dogs.", "Three cats."])
-    add_language(JobContext(me.library), work.project, "fr")
+    with JobContext() as context:
+        add_language(context, work.project, "fr")
     me.until(lambda: tabs(me))
     me.bench.filter_bar.search.setText("cat")
     me.press("Ctrl+Shift+L")
