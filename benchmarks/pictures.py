@@ -178,6 +178,11 @@ def edit_and_check(me: Translator) -> None:
     me.wait_for("error")
     me.photograph("editor")
 
+    me.press("Ctrl+R")
+    pause(4)
+    me.photograph("preview")
+    me.press("Ctrl+R")
+
     me.retype(49, "Der Betrieb ohne ")
     me.wait_for("Grey text")
     pause(3)
