@@ -48,6 +48,8 @@ class TrackedPart(NamedTuple):
 
 TrackedText = tuple[TrackedPart, ...]
 
+_OWN_INSERTION, _OWN_DELETION = TrackedChange(is_deletion=False), TrackedChange(is_deletion=True)
+
 
 class Fate(Enum):
     SAME = auto()
@@ -101,6 +103,40 @@ def decided(text: TrackedText, decisions: Decisions) -> TrackedText:
     )
 
 
+def decided_together(text: TrackedText) -> list[list[TrackedChange]]:
+    """Group the changes that came with the file. What one person deleted and inserted in its place goes together."""
+    groups = {change: [change] for change in changes_in(text)}
+    for author in {change.author for change in groups}:
+        own = ([change for change in each.changes if change.key and change.author == author] for each in text)
+        for _, run in groupby(own, bool):
+            changes = list(dict.fromkeys(change for some in run for change in some))
+            if len({change.is_deletion for change in changes}) == 2:
+                joined = list(dict.fromkeys(each for change in changes for each in groups[change]))
+                groups |= dict.fromkeys(joined, joined)
+    return [group for change, group in groups.items() if change == group[0]]
+
+
+def after_rejecting(base: TrackedText, text: Text, changes: Sequence[TrackedChange]) -> Text:
+    """Return an edited text with these changes of its base rejected.
+
+    Deleted words do not come back where they have been typed again, or where their replacement has been typed over.
+    """
+    edited = with_edits(base, text)
+    for _, run in groupby(edited, lambda each: bool(each.changes)):
+        parts = list(run)
+        places = [at for at, each in enumerate(parts) if set(each.changes) & set(changes)]
+        typed = [at for at, each in enumerate(parts) if each.changes == (_OWN_INSERTION,)]
+        if places and typed and any(change.is_deletion for change in changes):
+            deleted, new = (
+                "".join(str(parts[at].part) for at in some).strip()
+                for some in ([at for at in places if parts[at].is_deleted], typed)
+            )
+            is_typed_over = any(_OWN_DELETION in parts[at].changes for at in places)
+            if is_typed_over or new == deleted or any(places[0] < at < places[-1] for at in typed):
+                return text
+    return as_accepted(decided(edited, {change.key: False for change in changes}))
+
+
 def with_edits(base: TrackedText, text: Text) -> TrackedText:
     """Return the base with the edits that turn it into the text, as changes without a key."""
     old = [TrackedPart(atom, each.changes) for each in base for atom in _atoms([each.part])]
@@ -108,9 +144,9 @@ def with_edits(base: TrackedText, text: Text) -> TrackedText:
     parts = []
     for fate, was, now in compare([None if it.is_deleted else _name(it.part) for it in old], list(map(_name, new))):
         if fate is Fate.ADDED:
-            parts.append(TrackedPart(new[now], (TrackedChange(is_deletion=False),)))
+            parts.append(TrackedPart(new[now], (_OWN_INSERTION,)))
         elif fate is Fate.REMOVED:
-            parts.append(TrackedPart(old[was].part, (*old[was].changes, TrackedChange(is_deletion=True))))
+            parts.append(TrackedPart(old[was].part, (*old[was].changes, _OWN_DELETION)))
         else:
             parts.append(old[was])
     return joined_parts(parts)

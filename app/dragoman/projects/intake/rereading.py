@@ -303,7 +303,8 @@ def _carried(pieces: Sequence[_Piece], row: FileSegment, fresh: Columns) -> NewS
         if is_one and is_sure:
             fresh |= {"first_id": main.known_as, "remembered": main.columns["remembered"]}
     earlier, shared = ([piece.old for piece in pieces if piece.is_first is first] for first in (True, False))
-    return NewSegment(fresh, earlier, changed=True, displaced=True, shared=shared)
+    is_own = bool(fresh.get("revision"))
+    return NewSegment(fresh, earlier, changed=True, displaced=True, shared=shared, keeps_decisions=is_own)
 
 
 def _joined(texts: Sequence[Text]) -> Text:

@@ -165,7 +165,7 @@ def _carried(olds: Sequence[OldSegment], segment: FileSegment, fresh: Columns) -
         if is_about_tags and not file_wins(old, fresh):
             target, _ = retagged(old.target, old.source, segment.source)
             columns = with_fitted_target(old, fresh, target, Message("projects.tags-changed"))
-            return NewSegment(columns, olds, changed=True, displaced=True)
+            return NewSegment(columns, olds, changed=True, displaced=True, keeps_decisions=True)
     # The earlier translation may say the opposite now. It is offered, and never delivered unseen.
     columns = fresh | {"reason": pack_message(Message("projects.source-changed"))}
     return NewSegment(columns, olds, changed=True, displaced=True)

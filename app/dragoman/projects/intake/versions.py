@@ -28,8 +28,8 @@ Columns = dict[str, Any]
 _OF_THE_SOURCE = ("span_start", "span_end", "source", "source_tags", "repeat", "words")
 _OF_THE_WORK = ("status", "unlocked_status", "origin", "match", "touched", "exception", "author", "edited", "revision")
 _PAST = "target, target_tags, status, origin, author, edited"
+_MARK = "category, severity, note, source, target, in_source, span_start, span_end, author, created"
 _HANDED_OVER = {
-    "marks": "category, severity, note, source, target, in_source, span_start, span_end, author, created",
     "comments": "text, for_client, author, created",
     "history": _PAST,
     "predecessors": "known_as, source, source_tags, target, target_tags",
@@ -47,6 +47,9 @@ _ALWAYS = [
 _DRAFT = "target, target_tags, origin, match, risk, flagged, prompt"
 _COPIES = [*_ALWAYS, _copy("drafts", _DRAFT, "drafts WHERE segment_id = ?")]
 _DISPLACED_COPIES = [*_ALWAYS, _copy("history", _PAST, "segments WHERE id = ? AND digest")]
+_MARK_COPY = _copy("marks", _MARK, "marks WHERE segment_id = ? ORDER BY id")
+_ONE_MARK_COPY = _copy("marks", _MARK, "marks WHERE id = ?")
+_DECISIONS_COPY = _copy("decisions", "change, accepted", "decisions WHERE segment_id = ?")
 
 
 @dataclass(slots=True)
@@ -116,12 +119,17 @@ class NewSegment:
     changed: bool = False  # its source is another
     displaced: bool = False  # the earlier targets are now only history
     shared: Sequence[OldSegment] = ()  # of whose text it has a later part, while another segment takes them over
+    keeps_decisions: bool = False  # its target is the earlier ones', so what was decided on their changes holds
+    marks: Sequence[int] | None = None  # the ids of those that it takes over, if they are not the earlier ones' all
 
     def store(self, library: Library, document_id: int, unit: int) -> None:
         segment_id = insert(library, "segments", {**self.columns, "document_id": document_id, "unit": unit})
         if self.changed and self.columns.get("remembered"):
             mark_remembered(library, [segment_id])
         copies = _DISPLACED_COPIES if self.displaced else _COPIES
+        copies = [*copies, *[_MARK_COPY] * (self.marks is None), *[_DECISIONS_COPY] * self.keeps_decisions]
+        for mark_id in self.marks or ():
+            library.connection.execute(_ONE_MARK_COPY, (segment_id, mark_id))
         for old in self.earlier:
             for statement in copies:
                 library.connection.execute(statement, (segment_id, old.id))
@@ -194,13 +202,16 @@ def with_same_source(old: OldSegment, fresh: Columns, *, is_same_file: bool = Fa
     fresh = with_correction(fresh, old.correction)
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
     if file_wins(old, fresh, is_same_file=is_same_file):
-        return NewSegment(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
+        displaced = old.columns["digest"] != fresh.get("digest", 0)
+        # Accepting a change edits nothing, so it holds as long as the file brings the same target.
+        is_as_before = not (displaced or old.is_worked_on or fresh.get("status") is Status.LOCKED)
+        return NewSegment(fresh | known_as, [old], displaced=displaced, keeps_decisions=is_as_before)
     columns = old.columns | {"numbers": fresh.get("numbers", 1)}
     del columns["id"]
     if columns["target_tags"] and fresh["source_tags"] != columns["source_tags"]:
         target = unpack_text(columns["target"], columns["target_tags"])
         columns["target_tags"] = pack_tags(relabelled(target, unpack_text(fresh["source"], fresh["source_tags"])))
-    return NewSegment(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old])
+    return NewSegment(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old], keeps_decisions=True)
 
 
 def with_fitted_target(old: OldSegment, fresh: Columns, target: Text, doubt: Message | None) -> Columns:

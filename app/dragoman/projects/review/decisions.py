@@ -2,39 +2,43 @@
 
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
-from dragoman.projects.documents import ProjectDocument, list_documents
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.steps import segment_step
-from dragoman.text.tracking import TrackedText, as_accepted, changes_in, decided, with_edits
+from dragoman.text.tracking import TrackedText, after_rejecting, changes_in, decided, decided_together
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 
 def decisions_of(library: Library, document: ProjectDocument) -> dict[str, bool]:
     """Return whether each change that has been decided on was accepted, by its key."""
-    query = "SELECT change, accepted FROM decisions WHERE project_id = ? AND document = ?"
-    found = library.connection.execute(query, (document.project_id, document.name))
-    return {key: bool(accepted) for key, accepted in found}
+    query = "SELECT change, accepted FROM decisions JOIN segments AS s ON s.id = segment_id WHERE document_id = ?"
+    return {key: bool(accepted) for key, accepted in library.connection.execute(query, (document.id,))}
 
 
 def decide(library: Library, segment_id: int, received: TrackedText, key: str, *, accept: bool) -> Changed:
-    """Accept or reject one change of the target that a segment came with. Edits that were made since stay."""
+    """Accept or reject a change of the target that a segment came with, or the replacement that it is part of.
+
+    Edits that were made since stay. Deciding the same again changes nothing.
+    """
     label = Message("revising.step.accept" if accept else "revising.step.reject")
     with segment_step(library, segment_id, label) as (edit, segment):
         editable(segment)
-        document = next(each for each in list_documents(library, segment.project_id) if each.id == segment.document_id)
-        base = decided(received, decisions_of(library, document))
-        content = next((text for change, text in changes_in(base).items() if change.key == key), None)
-        if content is None:
+        query = "SELECT change, accepted FROM decisions WHERE segment_id = ?"
+        earlier = {each: bool(accepted) for each, accepted in library.connection.execute(query, (segment_id,))}
+        base = decided(received, earlier)
+        changes = next((group for group in decided_together(base) if key in (each.key for each in group)), [])
+        if not changes and earlier.get(key) is not accept:
             raise DragomanError("revising.already-decided")
-        if not accept:
+        if changes and not accept:
+            contents = changes_in(base)
             # Such tags are numbered by their order in the file, which rejecting one would change.
-            if not {tag.number for tag in content.tags} <= {tag.number for tag in segment.source.tags}:
+            numbers = {tag.number for change in changes for tag in contents[change].tags}
+            if not numbers <= {tag.number for tag in segment.source.tags}:
                 raise DragomanError("revising.tag-not-in-source")
-            target = as_accepted(decided(with_edits(base, segment.target), {key: False}))
-            if target != segment.target:
+            if (target := after_rejecting(base, segment.target, changes)) != segment.target:
                 edit.write(segment, target)
-        values = {"project_id": segment.project_id, "document": document.name, "change": key, "accepted": accept}
-        edit.insert("decisions", values)
-        edit.report(segment_id)
+        for change in changes:
+            edit.insert("decisions", {"segment_id": segment_id, "change": change.key, "accepted": accept})
+            edit.report(segment_id)
     return edit.changed

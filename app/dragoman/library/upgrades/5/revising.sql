@@ -1,12 +1,11 @@
 -- What a reviser decided about the tracked changes that came with a file.
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-    document TEXT NOT NULL,  -- its name, as its id changes when it is read again
+    segment_id INTEGER NOT NULL REFERENCES segments ON DELETE CASCADE,
     change TEXT NOT NULL,  -- a digest of the change and its place
     accepted INTEGER NOT NULL
 );
-CREATE INDEX decisions_by_document ON decisions (project_id, document);
+CREATE INDEX decisions_by_segment ON decisions (segment_id);
 
 -- A project's segments as they once were, to compare with.
 CREATE TABLE states (
