@@ -147,7 +147,7 @@ def test_a_split_gives_two_lettered_segments_and_keeps_the_work(work):
     assert [each.text for each in comments_on(work.library, work.ids[0])] == ["Mine."]
     work.confirm(0, "Drücke <1>Start</1>")
     work.confirm(1, "und warte.")
-    assert spelt_targets(tracked(work))[:3] == ["Drücke <8>Start</>[- und warte.-]", "[+und warte.+]", INCOMING]
+    assert spelt_targets(tracked(work))[:3] == ["Drücke <8>Start</> [-und warte.-]", "[+und warte.+]", INCOMING]
     recutting.merge(work.library, work.ids[0])
     assert segments(work)[0] == ("1_x0020_a", "Press Start and wait.")
     assert work.targets[0] == "Drücke <1>Start</1> und warte."

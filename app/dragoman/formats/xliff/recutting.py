@@ -9,13 +9,12 @@ from dragoman.formats.elements import set_attributes
 from dragoman.formats.units import Status
 from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens, write_tokens
 from dragoman.formats.xliff.document import PlacedXliffSegment, Xliff
-from dragoman.formats.xliff.trados import NAMESPACE, Trados, record_id
+from dragoman.formats.xliff.trados import NAMESPACE, SPACE_IN_ID, Trados, record_id
 from dragoman.formats.xliff.version1 import markers_in
 from dragoman.text.markup import Element, append_text, remove, text_of
 from dragoman_messages.errors import DragomanError
 
 _SDL = f"{{{NAMESPACE}}}"
-_SPACE = "_x0020_"  # as a marker's id spells it
 
 
 def split_in_file(data: bytes, language: str, address: str, offset: int) -> bytes:
@@ -27,25 +26,27 @@ def split_in_file(data: bytes, language: str, address: str, offset: int) -> byte
         segment.target = place.dialect.add_target(place.paragraph, segment)  # which gives it a marker
     _clear_copy(place)
     head, gap, tail = _cut(read_tokens(segment.source), offset)
-    number, _, letter = segment.source.get("mid", "").partition(_SPACE)
+    number, _, letter = segment.source.get("mid", "").partition(SPACE_IN_ID)
     taken = {marker.get("mid") for marker in markers_in(place.paragraph.element)}
     letters = (first * times for times in count(1) for first in ascii_lowercase)
-    free = (name for each in letters if (name := f"{number}{_SPACE}{each}") not in taken)
+    free = (name for each in letters if (name := f"{number}{SPACE_IN_ID}{each}") not in taken)
     first_id, second_id = segment.source.get("mid", "") if letter else next(free), next(free)
     _unconfirm(place)
+    is_translated = any(text_of(each.target) for each in place.paragraph.segments if each.target is not None)
     for marker in (segment.source, segment.target):
         if marker is not None:
             second = marker.makeelement(marker.tag, {"mtype": "seg", "mid": second_id})
             marker.set("mid", first_id)
             second.tail, marker.tail = marker.tail, None
             marker.addnext(second)
-            marker.tail = gap or None
+            # A translation that is there stays as it is, and gets its space when the second part has words.
+            marker.tail = gap if gap and (marker is segment.source or not is_translated) else None
             if marker is segment.source:
                 write_tokens(second, tail, code_points=False)
                 write_tokens(marker, head, code_points=False)
     if (record := segment.record) is not None:
         record.set("id", record_id(segment.source))
-        record.addnext(record.makeelement(record.tag, {"id": second_id.replace(_SPACE, " ")}))
+        record.addnext(record.makeelement(record.tag, {"id": second_id.replace(SPACE_IN_ID, " ")}))
     return file.xml.to_bytes()
 
 
@@ -64,6 +65,9 @@ def merge_in_file(data: bytes, language: str, address: str) -> bytes:
     _clear_copy(second)
     _join(one.source, other.source, with_gap=True)
     if one.target is not None and other.target is not None:
+        before = one.target.getprevious()
+        if before is not None and not before.tail and not text_of(one.target) and text_of(other.target):
+            before.tail = one.target.tail  # it is all that keeps the two translations apart
         _join(one.target, other.target, with_gap=bool(text_of(one.target) and text_of(other.target)))
     _unconfirm(first)
     _unconfirm(second)

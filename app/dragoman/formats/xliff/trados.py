@@ -22,11 +22,13 @@ from dragoman.formats.xliff.dialect import (
 )
 from dragoman.formats.xliff.restrictions import CHARACTERS
 from dragoman.formats.xliff.version1 import Version1, markers_in
-from dragoman.text.markup import Element, namespace, text_of
+from dragoman.text.markup import Element, append_text, namespace, text_of
+from dragoman.text.spreading import seam
 from dragoman.text.tracking import ChangeAuthor
 from dragoman_messages.message import Message
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
+SPACE_IN_ID = "_x0020_"  # as a marker's id spells it
 _SDL = f"{{{NAMESPACE}}}"
 
 _STATUSES = {
@@ -101,6 +103,7 @@ class Trados(Version1, TrackingDialect):
         return super().add_target(paragraph, segment)
 
     def record(self, paragraph: XliffParagraph) -> None:
+        _space_split_parts(paragraph)
         for segment, written in paragraph.written_segments():
             if segment.target is None:
                 continue
@@ -239,3 +242,22 @@ def _record_origin(record: Element, written: Translation) -> None:
         values["percent"] = str(min(written.match, 100))
         values["text-match"] = "SourceAndTarget" if written.match > 100 else None
     set_attributes(record, values)
+
+
+def _space_split_parts(paragraph: XliffParagraph) -> None:
+    """Keep the edited targets of a split segment apart. The space goes inside the first, where it can be tracked."""
+    if not any(SPACE_IN_ID in segment.source.get("mid", "") for segment in paragraph.segments):
+        return
+    last: tuple[XliffSegment, Element, str] | None = None  # the latest with words, if nothing has followed it
+    for segment in paragraph.segments:
+        if (target := segment.target) is None:
+            continue
+        if words := "".join(token for token in read_tokens(target) if isinstance(token, str)):
+            if last and SPACE_IN_ID in segment.source.get("mid", ""):
+                before, its_target, its_words = last
+                is_spaced = its_words[-1].isspace() or words[0].isspace()
+                if (before.is_edited or segment.is_edited) and (before.source.tail or "").isspace() and not is_spaced:
+                    append_text(its_target, seam(its_words, words))
+            last = segment, target, words
+        if target.tail:
+            last = None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dragoman.formats.reading import read_bytes
+from dragoman.formats.tracking import with_decisions
 from dragoman.formats.units import Origin, Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files.file_segments import segments_of
@@ -31,10 +32,11 @@ from dragoman.projects.intake.versions import (
     with_same_source,
 )
 from dragoman.projects.project import get_project
+from dragoman.projects.review.decisions import decisions_of
 from dragoman.projects.segments import Row, neighbour, row
 from dragoman.projects.steps import target_columns
 from dragoman.text.spreading import seam
-from dragoman.text.tagged import Part, Text
+from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -90,6 +92,11 @@ def _recut(
     address = stored_units(library, document.id, segment.unit)[segment.unit].address
     at = [unit.address for unit in original.units].index(address)
     recut = read_bytes(document.name, cut(original.data, language, address), language, as_format=original.format)
+    decisions = decisions_of(library, document)
+    may_renumber = after == 2 and segment.source.tags and not all(decisions.values())
+    # Tags that the source lacks are numbered by their order in the file, which a rejection must not change.
+    if may_renumber and _own_tags(with_decisions(recut, decisions, language).units[at]) != _own_tags(recut.units[at]):
+        raise DragomanError("revising.split-after-rejection")
     segments, segmenter = segments_of(recut, source_language), Segmenter(library, project)
 
     def match(earlier: EarlierVersion) -> NewVersion:
@@ -102,10 +109,13 @@ def _recut(
         carried = [with_same_source(old, columns | old.numbering, is_same_file=True) for old, columns in staying]
         parts = olds[at : at + before]
         numbers = sum(old.columns["numbers"] for old in parts)
-        first = _with_work(fresh[at], parts, original.units[at : at + before], segments[at].source)
+        first = _with_work(fresh[at], parts, original.units[at : at + before], segments[at].unit)
         first |= {"first_id": parts[0].known_as, "numbers": numbers if after == 1 else min(numbers, 1)}
-        second = [NewSegment(fresh[at + 1] | {"numbers": max(numbers - 1, 0)})] if after == 2 else []
-        carried[at:at] = [NewSegment(first, parts, changed=True, displaced=True), *second]
+        made = [NewSegment(first, parts, changed=True, displaced=True, keeps_decisions=True)]
+        if after == 2:
+            made[0].marks, later = _divided_marks(row(library, segment.id), len(fresh[at + 1]["source"]))
+            made.append(NewSegment(fresh[at + 1] | {"numbers": max(numbers - 1, 0)}, marks=later))
+        carried[at:at] = made
         return NewVersion(segments, carried)
 
     done = replace_original(library, project, document, recut, match, label)
@@ -113,22 +123,34 @@ def _recut(
     return Changed(revision_of(library, project.id), tuple(ids), layout=True)
 
 
-def _with_work(fresh: Columns, olds: Sequence[OldSegment], units: Sequence[Unit], source: Text) -> Columns:
+def _own_tags(unit: Unit) -> list[Tag]:
+    of_source = {tag.number for tag in unit.source.tags}
+    return [tag.at(0) for tag in (unit.target.tags if unit.target else ()) if tag.number not in of_source]
+
+
+def _divided_marks(segment: Row, second_length: int) -> tuple[list[int], list[int]]:
+    """Return the ids of the marks for each part of a split."""
+    plain = segment.source.plain
+    spans = {mark.id: mark.span_in(plain) for mark in segment.marks if mark.in_source}
+    later = [mark_id for mark_id, span in spans.items() if span and span[0] >= len(plain) - second_length]
+    return [mark.id for mark in segment.marks if mark.id not in later], later
+
+
+def _with_work(fresh: Columns, olds: Sequence[OldSegment], units: Sequence[Unit], new: Unit) -> Columns:
     """Return the columns of the first part, or of the merged segment, with the targets as they are now."""
     if all(old.target == (unit.target or Text()) for old, unit in zip(olds, units, strict=True)):
         return fresh
-    parts: list[Part] = []
-    for old, unit in zip(olds, units, strict=True):
-        # The second segment's tags are the last of the merged source's.
-        shift = 0 if old is olds[0] else _highest(source) - _highest(old.source)
-        numbers = {tag.number: tag.number + shift for tag in old.source.tags if tag.number + shift <= _highest(source)}
-        lost = {tag.number for tag in (*old.source.tags, *(unit.target or Text()).tags)} - numbers.keys()
-        if kept := [
-            part if isinstance(part, str) else part.numbered(numbers.get(part.number, part.number))
-            for part in old.target.parts()
-            if isinstance(part, str) or part.number not in lost
-        ]:
-            parts += [seam(Text.of(parts).plain, old.target.plain) if parts else "", *kept]
+    first, *others = (
+        _renumbered(old.target, unit, new, is_second=old is not olds[0]) for old, unit in zip(olds, units, strict=True)
+    )
+    parts: list[Part] = list(first.parts())
+    for second in others:
+        if parts and not second.is_blank:
+            tags = new.source.tags
+            between = tags[len(units[0].source.tags) : len(tags) - len(units[1].source.tags)]
+            is_spaced = first.plain[-1:].isspace() or second.plain[:1].isspace()
+            parts += [*between, "" if is_spaced else seam(first.plain, second.plain)]
+        parts += second.parts()
     target = Text.of(parts)
     origins = {old.columns["origin"] or Origin.REPEAT for old in olds if not old.target.is_blank}
     work = {name: olds[0].columns[name] for name in ("author", "edited")}
@@ -139,5 +161,21 @@ def _with_work(fresh: Columns, olds: Sequence[OldSegment], units: Sequence[Unit]
     return fresh | work | target_columns(target) | {"status": Status.DRAFT, "origin": origin}
 
 
-def _highest(text: Text) -> int:
-    return max((tag.number for tag in text.tags), default=0)
+def _renumbered(target: Text, old: Unit, new: Unit, *, is_second: bool) -> Text:
+    """Give a target's tags the numbers that they have in the new unit. One that neither of its sides has is dropped.
+
+    The file keeps tags in their order, so the old unit's are the first of the new one's, or else the last.
+    """
+    sides = [(old.source, new.source)]
+    if old.target and new.target and old.status is not Status.NEW:
+        sides.append((old.target, new.target))
+    now: dict[tuple[TagKind, int], Tag] = {}
+    way = -1 if is_second else 1
+    for before, after in sides:
+        now |= {
+            (one.kind, one.number): other for one, other in zip(before.tags[::way], after.tags[::way], strict=False)
+        }
+    return Text.of(
+        part if isinstance(part, str) or part.is_added else now.get((part.kind, part.number), "")
+        for part in target.parts()
+    )
