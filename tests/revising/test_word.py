@@ -1,6 +1,12 @@
 """Revising a Word file, alone or beside its source."""
 
+import io
+
+import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
@@ -23,6 +29,7 @@ from tests.projects.jobs import Work
 from tests.revising.reviser import ME, spelt_paragraphs
 from tests.revising.test_bilingual import settle, tracked
 
+BODY = "word/document.xml"
 BOLD = "<w:b/>"
 BY_TOM = 'w:author="Tom" w:date="2025-01-02T03:04:00Z"'
 DELETED = f'<w:del w:id="1" {BY_TOM}><w:r><w:delText>oft</w:delText></w:r></w:del>'
@@ -76,7 +83,7 @@ def pair(library, context, tmp_path):
             "Ein [-*gutes-][+*schönes+] Wort[-.-][+!+]",
         ),
         (["Ein ", run("gutes", BOLD), " Wort."], "Ein gutes <1>Wort</1>.", "Ein ~gutes *~Wort."),
-        ([link("a"), " und ", link("b")], "<2>b</2> und <1>a</1>", "<[+b+]>[+ und +]<a>[- und -]<[-b-]>"),
+        ([link("a"), " und ", link("b")], "<2>b</2> und <1>a</1>", "[+b und +]<a>[- und b-]"),
         (["Seite ", field("PAGE", result="3"), " hier"], "Hier Seite <1/>", "[+Hier +]Seite 3[- hier-]"),
     ],
 )
@@ -86,6 +93,42 @@ def test_words_formatting_links_and_fields_are_tracked(content, target, spelt):
     marks = find(read_bytes("a.docx", data), "//w:ins | //w:del | //w:rPrChange")
     assert {tuple(mark.values()[1:]) for mark in marks} == {(ME.name, "2026-03-04T05:06:07Z")}
     assert len({mark.values()[0] for mark in marks}) == len(marks)
+
+
+def test_a_moved_simple_field_or_link_is_tracked_whole():
+    page = f'<w:fldSimple w:instr="PAGE">{run("3")}</w:fldSimple>'
+    body = paragraph(link("a"), " und ", link("b"), " auf ", page, " bei ", link("c"))
+    file = read_bytes("a.docx", revision_of(body, "<3/>: <4>c</4>, <1>a</1> und <2>b</2>").data)
+    assert spelt_paragraphs(file.data) == ["[+3: c, +]<a> und <b>[- auf 3 bei c-]"]
+    for codes in ("//w:ins//w:instrText", "//w:del//w:delInstrText"):
+        assert [each.text for each in find(file, codes)] == ["PAGE", r' HYPERLINK \l "c" ']
+    assert find(file, "//w:fldSimple | //w:p/w:r/w:fldChar") == []
+
+
+def test_a_moved_link_keeps_its_address():
+    document = docx.Document()
+    content = document.add_paragraph()._p
+    for name in "ab":
+        relation = document.part.relate_to(f"https://example.org/{name}", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        content.append(OxmlElement("w:hyperlink", {qn("r:id"): relation}))
+        content[-1].add_r().text = name
+        content.add_r().text = " da "
+    document.save(data := io.BytesIO())
+    original = read_bytes("a.docx", data.getvalue())
+    (unit,) = original.units
+    moved = {unit.address: Translation(Text.parse("<2>b</2> da <1>a</1> da ", unit.source))}
+    file = read_bytes(
+        "a.docx", finished_file(original, translated_bytes(original, moved, "de", "de"), "de", {}, ME).data
+    )
+    codes = {each.text for each in find(file, "//w:instrText | //w:delInstrText", BODY)}
+    assert codes == {' HYPERLINK "https://example.org/b" '}
+
+
+def test_the_read_back_notices_a_field_that_is_left_behind(monkeypatch):
+    monkeypatch.setattr("dragoman.formats.ooxml.word.tracked.as_complex_field", lambda *arguments: None)
+    body = paragraph(link("a"), " auf Seite ", f'<w:fldSimple w:instr="PAGE">{run("3")}</w:fldSimple>')
+    with pytest.raises(DragomanError, match="did not read back"):
+        revision_of(body, "Seite <2/>: <1>a</1>")
 
 
 def test_notes_that_change_places_are_refused_and_not_written_twice():
@@ -128,8 +171,6 @@ def test_the_translations_own_changes_are_decided_on(pair):
         ("Tom", "jeden Monat"),
     ]
     settle(work, 2, 0, accept=False)
-    assert spelt_paragraphs(tracked(work))[1] == "Reinige das Sieb oft[+jeden +][+Monat+]. Nimm keine Seife."
-    settle(work, 2, 1, accept=False)
     assert spelt_paragraphs(tracked(work))[1] == work.targets[2] == "Reinige das Sieb oft. Nimm keine Seife."
 
 

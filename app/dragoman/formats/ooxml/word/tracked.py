@@ -10,6 +10,7 @@ from lxml import etree
 
 from dragoman.formats.elements import attribute
 from dragoman.formats.ooxml.word.atoms import DELETIONS, PROPERTIES, WordAtom, atoms_of, content_of
+from dragoman.formats.ooxml.word.complex_fields import FIELD_CONTAINERS, as_complex_field
 from dragoman.formats.ooxml.word.incoming_changes import WordStories
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.runs.formatting import FONTS
@@ -23,7 +24,7 @@ _COMMENT_MARKS = ("commentRangeStart", "commentRangeEnd", "commentReference")
 # A move is tracked as a deletion and an insertion, and Word allows no second copy of these.
 _UNIQUE = {
     "footnoteReference", "endnoteReference", "drawing", "pict", "object", "AlternateContent", "sdt", "oMath",
-    "oMathPara", "ffData",
+    "oMathPara", "ffData", "customXml",
 }  # fmt: skip
 
 
@@ -54,6 +55,8 @@ def merge_revision(
             raise DragomanError("revising.other-paragraphs")
         for at, (old, new) in enumerate(zip(paragraphs, result.paragraphs[part], strict=True)):
             if base.has_marks(old) or (reviser and etree.tostring(old) != etree.tostring(new)):
+                if reviser:
+                    merger.unfold_moved_fields(old, new, part)
                 before, after = merger.appearance(old, with_marks=True), merger.appearance(new)
                 if merger.merge(old, new):
                     result.package.edited.add(part)
@@ -101,7 +104,7 @@ def _decided(data: bytes, decisions: Decisions) -> WordStories:
 
 class _Merger:
     def __init__(self, base: WordStories, result: WordStories, reviser: ChangeAuthor | None) -> None:
-        self._w, self._base, self._reviser = base.w, base, reviser
+        self._w, self._base, self._result, self._reviser = base.w, base, result, reviser
         styles = next(map(base.package.root, base.package.related(base.main, "styles")), None)
         self._styles = WordStyles(styles, base.w, Counter())
         roots = [side.package.root(part) for side in (base, result) for part in side.paragraphs]
@@ -117,8 +120,6 @@ class _Merger:
             authors = tuple(attribute(mark, "author") for mark in atom.insertions) if with_marks else ()
             if with_marks and local(atom.element.tag) in DELETIONS:
                 shown.append((text_of(atom.element), attribute(atom.element, "author"), authors))
-            elif atom.edge is TagKind.CLOSE and atom.name and _is_start(shown[-1][0]):
-                shown.pop()  # a link that was moved leaves an empty one behind
             elif atom.name:
                 shown.append((atom.name, look, authors))
         return shown
@@ -130,6 +131,17 @@ class _Merger:
             one == other or (one[0] == other[0] and one[1] in self._restored_looks)
             for one, other in zip(shown, wanted, strict=True)
         )
+
+    def unfold_moved_fields(self, old: Element, new: Element, part: str) -> None:
+        """Rewrite the simple fields and links that were moved, added or removed, as no mark can go around them."""
+        if all(next(each.iter(*(self._w + name for name in FIELD_CONTAINERS)), None) is None for each in (old, new)):
+            return
+        before, after = self._with_looks(old), self._with_looks(new)
+        moved = {atom.name for fate, atom, _ in self._edits(before, after) if fate in (Fate.ADDED, Fate.REMOVED)}
+        for stories, atoms in ((self._base, before), (self._result, after)):
+            for atom, _ in atoms:
+                if atom.edge is TagKind.OPEN and atom.name in moved and local(atom.element.tag) in FIELD_CONTAINERS:
+                    as_complex_field(atom.element, stories.package, part)
 
     def merge(self, old: Element, new: Element) -> bool:
         """Rewrite the revised paragraph as the old one with its edits. Return False where it can stay as it is."""
@@ -257,10 +269,6 @@ class _Merger:
         return etree.SubElement(
             parent, w + name, {w + "id": number, w + "author": self._reviser.name, w + "date": date}
         )
-
-
-def _is_start(name: Hashable) -> bool:
-    return isinstance(name, Tag) and name.kind is TagKind.OPEN
 
 
 def _emptied(container: Element) -> Element:
