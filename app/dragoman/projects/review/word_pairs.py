@@ -1,10 +1,13 @@
 """Giving a Word document the translation that was made of it elsewhere, so that the two can be revised together."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path, PurePosixPath
 
+from dragoman.formats.ooxml.word.incoming_comments import comments_in, new_comments
 from dragoman.formats.ooxml.word.pair import Excerpt, PairedExcerpts, WordTranslation, packed_pair, size_of
+from dragoman.formats.places import PlaceKind
 from dragoman.formats.reading import leaving_out, naming, read_bytes, read_file, read_stored
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
@@ -15,9 +18,10 @@ from dragoman.projects.documents import ProjectDocument, list_documents, remove_
 from dragoman.projects.files import file_bytes
 from dragoman.projects.intake.adding import replace_original
 from dragoman.projects.intake.segmenting import Segmenter
-from dragoman.projects.intake.versions import EarlierVersion, NewSegment, NewVersion
+from dragoman.projects.intake.versions import Columns, EarlierVersion, NewSegment, NewVersion
 from dragoman.projects.project import Project
 from dragoman.text.detection import language_of
+from dragoman.text.tagged import TagKind
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
@@ -41,11 +45,15 @@ def add_translation(
     source = read_stored(document.name, file_bytes(library, document.id))
     with naming(path):
         translation = WordTranslation(file.data)
-        found = language_of((unit.source.spaced() for unit in translation.accepted.units), language)
+        # What the translator remarked is no part of the translation.
+        remarks = new_comments(comments_in(source), comments_in(translation.accepted))
+        addresses = {address for remark in remarks for address in remark.addresses}
+        targets = [unit for unit in translation.accepted.units if unit.address not in addresses]
+        found = language_of((unit.source.spaced() for unit in targets), language)
         if found and not same_language(found, language):
             raise DragomanError("revising.other-language", found=language_name(found), wanted=language_name(language))
-        paragraphs = _paired(source.units, translation.accepted.units, (source_language, language), progress, notify)
-    ratio = _ratio(source.units, translation.accepted.units)
+        paragraphs = _paired(source.units, targets, (source_language, language), progress, notify)
+    ratio = _ratio(source.units, targets)
     excerpts = [
         segment
         for sources, target in paragraphs
@@ -61,7 +69,7 @@ def add_translation(
     def match(earlier: EarlierVersion) -> NewVersion:
         if any(old.has_own_text or old.comments or old.marks for old in earlier.segments):
             raise DragomanError("revising.worked-on", document=document.name)
-        return NewVersion(segments, [NewSegment(segmenter.columns(segment)) for segment in segments])
+        return NewVersion(segments, [NewSegment(segmenter.columns(it) | _own_formatting(it.unit)) for it in segments])
 
     match(EarlierVersion(library, document))  # refused before anything is removed
     for other in list_documents(library, project.id):
@@ -75,11 +83,24 @@ def add_translation(
     return done.document
 
 
+def _own_formatting(unit: Unit) -> Columns:
+    """Dismiss what the check of tags says of the formatting and the comments' anchors that only the translation has."""
+    of_source = {tag.number for tag in unit.source.tags}
+    own = (tag for tag in (unit.target.tags if unit.target else ()) if tag.number not in of_source and not tag.is_added)
+    names = dict.fromkeys(str(tag) for tag in own if tag.kind is TagKind.OPEN and tag.label != "link")
+    return {"dismissed": json.dumps([["tags.surplus", name] for name in names])}
+
+
+def _position(unit: Unit) -> str:
+    """Comments have none to compare, as each new one moves those after it."""
+    return "" if unit.place.kind is PlaceKind.COMMENT else unit.address
+
+
 def _paired(
     sources: list[Unit], targets: list[Unit], languages: tuple[str, str], progress: Progress, notify: Notify
 ) -> list[_Paragraphs]:
     """Pair the paragraphs: by place where the translation was typed over its source, and otherwise by meaning."""
-    if [unit.address for unit in sources] == [unit.address for unit in targets]:
+    if list(map(_position, sources)) == list(map(_position, targets)):
         ratio, pairs = _ratio(sources, targets), list(zip(sources, targets, strict=True))
         in_step = sum(_fit(size_of(one.source), size_of(other.source), ratio) for one, other in pairs)
         if in_step >= _LEAST_IN_STEP * len(pairs):

@@ -14,16 +14,14 @@ from rapidfuzz.distance import Indel
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot, UnfitError
 from dragoman.formats.export import translated_file
-from dragoman.formats.ooxml.word.document import WordDocument
 from dragoman.formats.ooxml.word.incoming_changes import WordStories, tracked_characters
+from dragoman.formats.ooxml.word.incoming_comments import ParagraphUnits, comments_in
 from dragoman.formats.paired_files import SOURCE, SOURCE_NAME, TRANSLATION
 from dragoman.formats.places import NOWHERE
 from dragoman.formats.reading import Original, read_bytes
-from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.segments import joined
 from dragoman.formats.table import PAIR_INDEX
 from dragoman.formats.units import Origin, Status, Translation, Unit
-from dragoman.text.markup import Element
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import ADDED_TAGS, Part, Tag, TagKind, Text
 from dragoman.text.tracking import TRACKED_NOTE, TrackedPart, TrackedText, joined_parts
@@ -76,30 +74,9 @@ class WordTranslation:
         self.accepted: Original = read_bytes(TRANSLATION, stories.package.saved() if marked else data)
         self.tracked: dict[str, TrackedText] = {}
         if marked:
-            document = _ParagraphUnits(self.accepted.data)
+            document = ParagraphUnits(self.accepted.data)
             for (part, at), characters in marked.items():
                 self.tracked |= _shared_out(characters, document.units_of(part, at))
-
-
-class _ParagraphUnits(WordDocument):
-    """Knows which units each paragraph gives."""
-
-    def __init__(self, data: bytes) -> None:
-        super().__init__(data)
-        self._units: defaultdict[Element | None, list[Unit]] = defaultdict(list)
-        self._stories_read = WordStories(self.package)
-        for _ in self.slots(None):
-            pass
-
-    def offer(
-        self, paragraph: Paragraph, address: str, *, if_worded: bool = False, element: Element | None = None
-    ) -> Iterator[Slot]:
-        for slot in super().offer(paragraph, address, if_worded=if_worded, element=element):
-            self._units[getattr(paragraph, "element", None)].append(slot.unit)
-            yield slot
-
-    def units_of(self, part: str, at: int) -> list[Unit]:
-        return self._units[self._stories_read.paragraphs[part][at]]
 
 
 def _shared_out(characters: list[TrackedPart], units: list[Unit]) -> dict[str, TrackedText]:
@@ -190,8 +167,9 @@ class WordPair(Document):
     def _segments(self) -> list[_PairedSegment]:
         sources = {unit.address: unit for unit in read_bytes(SOURCE, self._archive.read(SOURCE)).units}
         targets = {unit.address: unit for unit in self._translation.accepted.units}
-        segments = []
-        for number, (of_source, of_target) in enumerate(json.loads(self._archive.read(PAIR_INDEX)), 1):
+        segments, index = [], json.loads(self._archive.read(PAIR_INDEX))
+        comments = self._comments({at: Excerpt(*target) for at, (_, target) in enumerate(index, 1) if target})
+        for number, (of_source, of_target) in enumerate(index, 1):
             source = _in_a_row([_cut(sources[at], *bounds)[1] for at, *bounds in of_source if at in sources])
             place = next((sources[at].place for at, *_ in of_source if at in sources), NOWHERE)
             if not of_target or not (within := targets.get(of_target[0])):
@@ -216,12 +194,25 @@ class WordPair(Document):
                 status=Status.DRAFT,
                 unstated=True,
                 origin=Origin.FILE,
-                notes=tuple(filter(None, notes)),
+                notes=(*filter(None, notes), *comments[number]),
                 # The styles that a job leaves out were chosen from the source's.
                 place=within.place._replace(style=place.style) if of_source else within.place,
             )
             segments.append(_PairedSegment(unit, within, span, numbers))
         return segments
+
+    def _comments(self, targets: dict[int, Excerpt]) -> defaultdict[int, list[str]]:
+        """Return the translation's comments that are no segments, by the number of the segment that each is about."""
+        numbers: defaultdict[str, list[int]] = defaultdict(list)
+        for number, target in targets.items():
+            numbers[target.address].append(number)
+        found: defaultdict[int, list[str]] = defaultdict(list)
+        for comment in comments_in(self._translation.accepted):
+            if not any(map(numbers.get, comment.addresses)):
+                begun = (each for each in numbers.get(comment.about, ()) if targets[each].start <= comment.offset)
+                number = max(begun, default=next(iter(targets), 0))
+                found[number].append(f"{comment.author}: {comment.text}" if comment.author else comment.text)
+        return found
 
     def _write(self, segment: _PairedSegment, translation: Translation) -> None:
         own = {shown: number for number, shown in segment.numbers.items()}
