@@ -2,6 +2,7 @@
 
 import docx
 import pytest
+from docx.shared import RGBColor
 
 import dragoman as api
 from dragoman.formats.libreoffice import find_libreoffice
@@ -9,6 +10,7 @@ from dragoman.formats.preview.blocks import UnitTemplate, within
 from dragoman.operations import languages, revising, viewing
 from dragoman.operations.preview import lay_out_document
 from dragoman.projects import steps
+from dragoman.projects.delivery.problems import problems
 from dragoman.projects.edits import recutting
 from dragoman.projects.edits.comments import add_comment
 from dragoman.projects.edits.editing import save_target
@@ -93,6 +95,33 @@ def test_a_word_pair_has_places_leaves_parts_out_and_takes_formatting(pair):
     assert spelt_paragraphs(tracked(pair), BODY)[2].startswith("[-Drücke-][+Wähle+] jetzt *Start. ")
     pair.type(1, "Drücke <+b>jetzt</+b> Start.")
     assert spelt_paragraphs(tracked(pair), BODY)[2].startswith("Drücke *~jetzt ~Start. ")
+
+
+def test_the_translators_comments_are_notes_and_their_formatting_is_no_error(library, context, manual, tmp_path):
+    runs = "Drücke jetzt Start. ", "Warte", " dann ein wenig."
+    path = word_file(tmp_path / "manual.de.docx", "Die Pumpe", "print it", *runs)
+    source, translation = docx.Document(manual), docx.Document(path)
+    translation.paragraphs[2].runs[1].font.color.rgb = RGBColor(200, 0, 0)
+    translation.add_comment(translation.paragraphs[2].runs[2], "Wie lange?", "Tom")
+    for document, text, file in ((source, "Which pump?", manual), (translation, "Welche Pumpe?", path)):
+        document.add_comment(document.paragraphs[0].runs[0], text, "Client")._comment_elm.date = None
+        document.save(file)
+    api.create_project("job", manual, source="en", to="de", leave_out="style:macro")
+    work = Work(library, find_languages(library, "job")[0], tmp_path)
+    revising.add_translation(context, work.project, work.document, path)
+    assert [row.notes for row in work.rows] == [(), (), ("Tom: Wie lange?",), ()]
+    assert (work.sources[3], work.targets[3]) == ("Which pump?", "Welche Pumpe?")
+    work.type(2, work.targets[2].replace("dann", "nun"))
+    work.type(1, "")
+    found = problems(library, work.project)
+    assert (found.faulty, found.cleared) == ([], [work.ids[1]])
+    assert lay_out_document(context, work.document).packed
+    delivered = api.open_project("job").export(tmp_path, tracked=True, allow_errors=True)[0]
+    comments = [(each.author, each.text) for each in docx.Document(delivered).comments]
+    assert (delivered.name, comments) == (
+        "manual.de.revised.docx",
+        [("Tom", "Wie lange?"), ("Client", "Welche Pumpe?")],
+    )
 
 
 def test_a_word_pair_is_previewed_as_its_translation(pair, context):

@@ -154,8 +154,10 @@ def export(
 
 def _unfit(found: Problems) -> str:
     """Count the segments that should not reach the client as they are."""
+    untranslated = len(found.empty) - len(found.cleared)
     return joined(
         found.faulty and tr("{count:# segment|# segments} with errors", count=len(found.faulty)),
         found.pseudo and tr("{count:,} in pseudo-text", count=len(found.pseudo)),
-        found.empty and tr("{count:,} empty, left in the source language", count=len(found.empty)),
+        untranslated and tr("{count:,} empty, left in the source language", count=untranslated),
+        found.cleared and tr("{count:,} cleared, which deletes the file's translation", count=len(found.cleared)),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dragoman.formats.paired_files import source_file, target_file
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
-from dragoman.formats.table import all_formats
+from dragoman.formats.table import WORD_PAIR, all_formats
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
@@ -177,9 +177,11 @@ def _delivered_name(document: ProjectDocument, language: str) -> PurePosixPath:
     """Return a name like manual.de.docx, or site.de/help/index.html, as files in a folder may link to each other."""
     name = PurePosixPath(document.name)
     suffix = next((row.delivered_as for row in all_formats() if row.name == document.format), None) or name.suffix
+    # A pair has its translation's name, which often has the language in it already.
+    revised = ".revised" if document.format == WORD_PAIR.name else ""
     if len(name.parts) == 1:
-        return PurePosixPath(f"{name.stem}.{language}{suffix}")
-    return PurePosixPath(f"{name.parts[0]}.{language}", *name.parts[1:-1], name.stem + suffix)
+        return PurePosixPath(name.stem + (revised or f".{language}") + suffix)
+    return PurePosixPath(f"{name.parts[0]}.{language}", *name.parts[1:-1], name.stem + revised + suffix)
 
 
 def _comments_file(library: Library, project: Project, files: Mapping[str, Rendered]) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dragoman.formats.reading import naming
@@ -42,6 +42,7 @@ class Problems:
     pseudo: list[int] = field(default_factory=list)  # these are in no other list
     warned: list[int] = field(default_factory=list)  # with no error, but an undismissed warning or misspelling
     unwritable: list[Message] = field(default_factory=list)  # why a document cannot be written at all
+    cleared: list[int] = field(default_factory=list)  # of the empty, those whose file loses the translation that it had
 
     @property
     def is_fit_to_deliver(self) -> bool:
@@ -106,7 +107,8 @@ def check_documents(
     for document in list_documents(library, project.id):
         if document.name in files:
             check_fit(library, project, document, files[document.name].data, notify)
-    return _listed(library, project, ids, unwritable), files
+    found, cleared = _listed(library, project, ids, unwritable), {it for file in files.values() for it in file.cleared}
+    return replace(found, cleared=[each for each in found.empty if each in cleared]), files
 
 
 def check_small_files(library: Library, project: Project, document_ids: Collection[int]) -> None:

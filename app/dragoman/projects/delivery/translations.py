@@ -35,6 +35,7 @@ class Rendered(NamedTuple):
     findings: dict[int, list[Finding]]  # what writing it found
     comments_left_out: dict[int, tuple[Remark, ...]]  # for the client, with no place in the file
     notices: tuple[Message, ...] = ()  # of the changes that were to be tracked, and are not
+    cleared: tuple[int, ...] = ()  # the segments whose translation came with the file, and is deleted from it
 
 
 def translated(
@@ -85,12 +86,15 @@ def written_into(
     units = {unit.address: unit for unit in original.units}
     translations: dict[str, Translation] = {}
     ids: dict[str, list[int]] = {}
+    cleared: list[int] = []
     for number, grouped in groupby(segments, lambda segment: segment.unit):
         unit, group = units[stored[number].address], list(grouped)
         remarks = comments if original.holds_comments else {}
         parts = [(each.span, _change(unit, each, remarks.get(each.id, ()), original.bilingual)) for each in group]
         if translation := joined(unit, parts):
             translations[unit.address] = translation
+            if original.bilingual and translation.text.is_blank and unit.target and not unit.target.is_blank:
+                cleared += (each.id for each in group)
         ids[unit.address] = [each.id for each in group]
     data, faults = translated_file(original, translations, *project.job.languages, linked_anchors)
     finished = finished_file(original, data, project.job.target_language, decisions, reviser)
@@ -98,7 +102,7 @@ def written_into(
     written = translations.keys() - {fault.address for fault in faults if fault.code == UNWRITTEN}
     placed = {each for address in written for each in ids[address]} if original.holds_comments else set()
     left_out = {each.id: comments[each.id] for each in segments if each.id in comments and each.id not in placed}
-    return Rendered(finished.data, findings, left_out, tuple(_untracked(finished)) if reviser else ())
+    return Rendered(finished.data, findings, left_out, tuple(_untracked(finished)) if reviser else (), tuple(cleared))
 
 
 def _untracked(file: FinishedFile) -> Iterator[Message]:
