@@ -1,6 +1,7 @@
 """A revision job in the real window, by keyboard."""
 
 from dragoman.gui.editor.model import GridColumn
+from dragoman.gui.panels.docks import hide_panel
 from dragoman.library import preferences
 from dragoman.operations.editor.highlights import Look
 from tests.formats.ooxml.building import word_file
@@ -65,6 +66,31 @@ def test_a_trados_file_is_revised_and_delivered_with_tracked_changes(me):
     assert (me.folder / "changes.xlsx").exists()
 
 
+def test_a_decision_is_shown_and_keys_that_follow_a_merge_are_not_lost(me):
+    work = me.open(TRADOS.replace("Una", "Tom"), file="a.sdlxliff")
+    me.press("Alt+Return")
+    me.rest()
+    hints = []
+    me.bench.session.hinted.connect(hints.append)
+    me.press("Ctrl+Return")
+    hide_panel(me.bench.changes)
+    me.press("Alt+R")
+    assert (me.shown, me.bench.changes.isVisible()) == ("Reinige es<1/> oft.", True)
+    assert hints[-1].startswith("Rejected: replacing 'oft' with 'jeden Monat gut'")
+    assert me.bench.changes._revising.as_shown(me.grid.current).notes == ()
+
+    me.press("Ctrl+A")
+    me.type("Putzen.")
+    me.press("Ctrl+Home")
+    assert not any("<" in words for words in drawn(me, 1, Look.REMOVED))
+    me.press("Ctrl+J", "End", "End")
+    me.type(" Fertig.")
+    me.press("Ctrl+Return", "End")
+    me.type("!")
+    me.rest()
+    assert (work.targets[0], me.shown) == ("Drücke <1>Start</1> und warte. Putzen. Fertig.", "Viel Spaß.!")
+
+
 def test_two_word_files_are_revised_and_a_first_job_shows_none_of_it(me):
     for name, body in (("manual.docx", SOURCE), ("Handbuch.docx", TRANSLATION)):
         (me.folder / name).write_bytes(word_file("".join(body)).data)
@@ -76,7 +102,7 @@ def test_two_word_files_are_revised_and_a_first_job_shows_none_of_it(me):
     me.rest()
     me.press("Ctrl+Return", "End", "End")
     me.type(" Danke.")
-    me.press("Ctrl+Return", "Alt+A", "Alt+A", "Ctrl+Return", "Ctrl+Return")
+    me.press("Ctrl+Return", "Alt+A", "Ctrl+Return", "Ctrl+Return")
     assert spelt_paragraphs(tracked(me.work))[:2] == [
         "Drücke *Start auf dem Bedienfeld. Warte dann auf das grüne Licht.[+ Danke.+]",
         "Reinige das Sieb jeden Monat. Nimm keine Seife.",

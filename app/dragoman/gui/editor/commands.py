@@ -10,6 +10,7 @@ from dragoman.formats.units import Status
 from dragoman.gui.dialogs.base import ask_text
 from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.held_keys import HeldKeys
 from dragoman.gui.editor.model import ids_passing
 from dragoman.gui.editor.revising import Revising
 from dragoman.gui.keymap import ActionScope, Keymap
@@ -41,6 +42,7 @@ class EditorCommands(QObject):
         super().__init__(grid)
         self._grid, self._session, self._bar, self._keymap = grid, grid.session, filter_bar, keymap
         self.revising = Revising(grid, keymap)
+        self._held_keys = HeldKeys(grid, keymap)
         filter_bar.find_next.connect(guarded(grid, self.find_next))
         filter_bar.replace_one.connect(guarded(grid, self._replace_one))
         filter_bar.replace_all.connect(guarded(grid, self._replace_all))
@@ -268,7 +270,7 @@ class EditorCommands(QObject):
         row = self._grid.require_editable()
         edit = partial(operation, segment_id=row.id)
         if self._session.documents[row.document_id].format == recutting.CUT_IN_THE_FILE:
-            self._session.bulk_job(title, run_edit, edit)
+            self._held_keys.during(self._session.bulk_job(title, run_edit, edit))
         else:
             self._session.do(edit)
 
@@ -299,6 +301,7 @@ class EditorCommands(QObject):
         self._session.check_not_busy()
         if size > _MOST_AT_ONCE:
             job = self._session.bulk_job(title, run_edit, edit)
+            self._held_keys.during(job)
             if then:
                 job.then(then)
         else:

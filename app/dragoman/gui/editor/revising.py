@@ -1,5 +1,6 @@
 """A revision job in the window: the base that each target is compared with, and the commands that belong to it."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtCore import QObject, Signal
@@ -19,7 +20,8 @@ from dragoman.operations.editor.tracked_lines import tracked_line
 from dragoman.projects.review.decisions import decisions_of
 from dragoman.projects.review.revision_job import is_revision, seems_a_revision, set_revision
 from dragoman.projects.segments import Row
-from dragoman.text.tracking import TRACKED_NOTE, TrackedText, decided, with_edits
+from dragoman.text.tagged import Tag, TagKind
+from dragoman.text.tracking import TRACKED_NOTE, TrackedText, changes_in, decided, with_edits
 
 
 class Revising(QObject):
@@ -77,12 +79,22 @@ class Revising(QObject):
             self._decisions[row.document_id] = decisions_of(self._session.library, document)
         return decided(base, self._decisions[row.document_id])
 
+    def as_shown(self, row: Row) -> Row:
+        """Return the row without its note of tracked changes, once all of them have been decided on."""
+        if (
+            TRACKED_NOTE in row.notes
+            and changes_in(self.received.get(row.id, ()))
+            and not changes_in(self.base_of(row))
+        ):
+            return replace(row, notes=tuple(note for note in row.notes if note != TRACKED_NOTE))
+        return row
+
     def _decorated(self, row: Row, line: Line) -> Line:
         text = self.changes_of(row)
         if not any(each.changes for each in text):
             return line
         # The target that is being edited holds only its own words, so the panel shows its deletions.
-        return tracked_line(text, line, with_deletions=not self._grid.is_current(row.id))
+        return tracked_line(with_tags_named(text), line, with_deletions=not self._grid.is_current(row.id))
 
     def _mark_typing(self) -> None:
         if (row := self._grid.current) and self.changes_of(row):
@@ -138,3 +150,16 @@ class Revising(QObject):
 
     def _compare(self) -> None:
         CompareDialog(self._grid, self._session).open()
+
+
+def with_tags_named(text: TrackedText) -> TrackedText:
+    """Put words in the place of each deleted tag, as its picture cannot be struck through."""
+    return tuple(
+        each._replace(part=_name_of(each.part)) if each.is_deleted and isinstance(each.part, Tag) else each
+        for each in text
+    )
+
+
+def _name_of(tag: Tag) -> str:
+    name = tag.label.removeprefix("added ") or tr("tag {number}", number=tag.number)
+    return tr("[end of {tag}]", tag=name) if tag.kind is TagKind.CLOSE else f"[{name}]"
