@@ -77,7 +77,7 @@ def test_a_decision_is_shown_and_keys_that_follow_a_merge_are_not_lost(me):
     me.press("Alt+R")
     assert (me.shown, me.bench.changes.isVisible()) == ("Reinige es<1/> oft.", True)
     assert hints[-1].startswith("Rejected: replacing 'oft' with 'jeden Monat gut'")
-    assert me.bench.changes._revising.as_shown(me.grid.current).notes == ()
+    assert me.grid.current.notes == ()
 
     me.press("Ctrl+A")
     me.type("Putzen.")

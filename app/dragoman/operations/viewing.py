@@ -90,7 +90,8 @@ def copy_to_open(
         name, data, kind = document.name, _trial(context, project, document), f"{project.job.target_language}.trial"
     else:
         (name, data), kind = source_file(document.name, file_bytes(context.library, document.id)), "original"
-    name = safe_name(f"{PurePosixPath(name).stem}.{kind}") + _suffix(document, name, translated=translated)
+    stem = PurePosixPath(name).stem.removesuffix(f".{project.job.target_language}" * translated)
+    name = safe_name(f"{stem}.{kind}") + _suffix(document, name, translated=translated)
     # Each has a folder of its own, as a program may still have the last one open.
     with naming(document.name):
         (path := _new_folder(folder) / name).write_bytes(data)

@@ -42,6 +42,7 @@ class Revising(QObject):
         assert isinstance(painter, RowPainter)
         self._painter = painter
         painter.with_changes = self._decorated
+        self._session.as_shown = self.as_shown
         self._session.changed.connect(self._follow_decisions)
         self._session.layout_changed.connect(self._follow_project)
         grid.typed.connect(self._mark_typing)

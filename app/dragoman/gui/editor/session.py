@@ -47,6 +47,7 @@ class Session(QObject):
         super().__init__(owner)
         self.library, self.background, self._owner = background.library, background, owner
         self.is_busy = False
+        self.as_shown: Callable[[Row], Row] = lambda row: row  # takes away a note that no longer holds
         self._revision = revision_of(self.library, project_id)
         self._rows: dict[int, Row] = {}
         self._read(project_id)
@@ -69,7 +70,7 @@ class Session(QObject):
                 self._rows.clear()
             wanted = [each for each in {segment_id, *nearby} if each not in self._rows]
             self._rows |= {row.id: row for row in rows(self.library, wanted)}
-        return self._rows.get(segment_id)
+        return self.as_shown(found) if (found := self._rows.get(segment_id)) else None
 
     def target_of(self, row: Row) -> Text:
         return self.unsaved.get(row.id, row.target)
