@@ -9,6 +9,7 @@ import pytest
 from docx.shared import Pt, RGBColor
 from openpyxl.styles import PatternFill
 
+from dragoman.formats.archive import Archive
 from dragoman.formats.preview.blocks import (
     MISSING,
     Caption,
@@ -110,6 +111,19 @@ def test_an_excerpt_has_the_units_and_the_list_numbers_of_the_whole():
     assert set(range(around - 90, around + 90)) < excerpt.strip_of.keys() < set(range(around - 110, around + 110))
     assert excerpt.strip(excerpt.strip_of[around]).block == laid.paragraph("Step 700")
     assert laid.paragraph("Step 700").label[0].text == "700."
+
+
+def test_an_excerpt_of_an_opendocument_text_counts_the_notes_before_it():
+    archive = Archive((SAMPLES / "leaflet.odt").read_bytes())
+    note = "<text:note><text:note-body><text:p>A note</text:p></text:note-body></text:note>"
+    steps = "".join(f"<text:p>Step {number}{note * (number == 5)}</text:p>" for number in range(1, 1101))
+    content = archive.read("content.xml").replace(b"</office:text>", f"{steps}</office:text>".encode())
+    laid = Laid("a.odt", archive.repacked({"content.xml": content}))
+    around = laid.number("Step 700")
+    excerpt = excerpt_of(*laid.arguments, around)
+    assert set(range(around - 90, around + 90)) < excerpt.strip_of.keys()
+    assert laid.number("Step 400") not in excerpt.strip_of
+    assert excerpt.strip(excerpt.strip_of[around]).block == laid.paragraph("Step 700")
 
 
 @pytest.mark.parametrize("name", ["training.pptx", "slides.odp"])

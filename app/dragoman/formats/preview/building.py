@@ -23,7 +23,7 @@ from dragoman.formats.preview.blocks import (
     UnitTemplate,
     within,
 )
-from dragoman.formats.preview.excerpts import word_excerpt
+from dragoman.formats.preview.excerpts import odt_excerpt, word_excerpt
 from dragoman.formats.preview.markers import MOST_UNITS, marked, put_templates
 from dragoman.formats.preview.odf import odf_pages
 from dragoman.formats.preview.sheets import sheet_pages
@@ -35,6 +35,7 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import is_right_to_left
 
 _OFFICE: dict[str, Callable[[OfficePackage], Pages]] = {"DOCX": word_pages, "PPTX": slide_pages, "XLSX": sheet_pages}
+_EXCERPTS = {"DOCX": word_excerpt, "ODT": odt_excerpt}
 _MOST_IN_A_ROW = 200  # paragraphs; a row with more is no table to a reader, and would be slow to lay out at once
 _LONG = 1000  # units
 _MOST_ROWS_JOINED = 24
@@ -64,9 +65,9 @@ def excerpt_of(
     row: Format, data: bytes, units: Mapping[int, Unit], languages: tuple[str, str], around: int
 ) -> DocumentPreview | None:
     """Lay out only what is around a unit. Return None where the whole is quick enough, or cannot be divided."""
-    if row.name != "DOCX" or len(units) < _LONG or around not in units:
+    if row.name not in _EXCERPTS or len(units) < _LONG or around not in units:
         return None
-    if not (excerpt := word_excerpt(data, units[around].address)):
+    if not (excerpt := _EXCERPTS[row.name](data, units[around].address)):
         return None
     pages = _pages(row.name, _marked_copy(row, excerpt, units, languages), languages[1])
     preview = DocumentPreview(pages.kind, pages.width, pages.height, [], [], {}, is_whole=False)

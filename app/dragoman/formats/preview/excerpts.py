@@ -1,10 +1,11 @@
-"""The part of a long Word document that is around the cursor, which is shown while the whole is laid out."""
+"""The part of a long text that is around the cursor, which is shown while the whole is laid out."""
 
 import re
 from collections.abc import Iterator
 
 from dragoman.formats.ooxml.package import OfficePackage
-from dragoman.text.markup import Element, local
+from dragoman.formats.publishing.odf.document import OpenDocument
+from dragoman.text.markup import Element, local, serialised
 
 _REACH = 100  # paragraphs on each side
 _ADDRESS = re.compile(r"([^#]+)#(\d+)")
@@ -31,6 +32,20 @@ def word_excerpt(data: bytes, address: str) -> bytes | None:
                 paragraph[:] = paragraph.findall("{*}pPr")
     package.edited.add(main)
     return package.saved()
+
+
+def odt_excerpt(data: bytes, address: str) -> bytes | None:
+    """Do as `word_excerpt` does. A paragraph that holds another text, such as a note, stays whole."""
+    found = _ADDRESS.match(address)
+    if not found or (part := found[1]) != "content.xml":
+        return None
+    document = OpenDocument(data)
+    places = list(document.places(document.root(part)))
+    holders = {outer for element, _ in places for outer in element.iterancestors()}
+    for number, (element, _) in enumerate(places, 1):
+        if abs(number - int(found[2])) > _REACH and local(element.tag) in ("p", "h") and element not in holders:
+            element.text, element[:] = None, []
+    return document.archive.repacked({part: serialised(document.root(part))})
 
 
 def _paragraphs(element: Element) -> Iterator[Element]:
