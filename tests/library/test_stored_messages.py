@@ -74,8 +74,9 @@ def test_the_english_of_format_3_stays_and_a_withdrawn_match_is_still_known(home
 
 def test_no_kind_of_user_data_stays_in_the_settings(home):
     kinds = [each for each in vars(user_data).values() if isinstance(each, user_data.UserData)]
-    for never_kept_there in (user_data.CHECK_PROFILE, user_data.FOLLOWED_STEP):
-        kinds.remove(never_kept_there)
+    newer = "CHECK_PROFILE FOLLOWED_STEP LAST_LANGUAGE IS_REVISION FILTERS AUTOCORRECT ALLOWED_SITES"
+    for never_kept_there in newer.split():
+        kinds.remove(getattr(user_data, never_kept_there))
     keys = {each.key for each in vars(preferences).values() if isinstance(each, preferences.Preference)}
     assert keys.isdisjoint(kind.name for kind in kinds)
     endings = {"words": ".de", "reviews": ".en-de", "pass mark": ".ab12", "sample": ".risk.ab12"}

@@ -18,6 +18,8 @@ from dragoman_messages.errors import DragomanError
 _GENERAL = re.compile(r"patterns|rates|price|(words|reviews)\..+")
 _OF_PROJECT = re.compile(r"(pass mark|sample\..+)\.([^.]+)")
 _BY_PROJECT = ("project folders", "places")
+# No earlier release reads these, and no purge would reach them in the settings.
+_NOT_RETURNED = "check profile", "autocorrect", "filters", "allowed sites", "revision", "last language", "followed step"
 
 
 def read_value(connection: sqlite3.Connection, name: str, project_uid: str | None) -> object:
@@ -66,8 +68,7 @@ def return_to_settings(connection: sqlite3.Connection) -> None:
     for project_uid, name, value in connection.execute("SELECT project_uid, name, value FROM user_data"):
         if name in _BY_PROJECT:
             returned.setdefault(name, {})[project_uid] = json.loads(value)
-        # No earlier release reads these, and no purge would reach them there.
-        elif not name.startswith(("check profile", "autocorrect", "filters", "allowed sites")):
+        elif not name.startswith(_NOT_RETURNED):
             returned[f"{name}.{project_uid}" if project_uid else name] = json.loads(value)
     if returned:
         with changing_settings() as settings:
