@@ -41,6 +41,14 @@ UNTIMED = {
     "look_up_on_web": "opens the user's browser",
     "delete_match": "needs a match, and is then one row's deletion",
     "delete_term": "needs a term, and is then one row's deletion",
+    "accept_change": "needs a tracked change, and is then one edit like apply_1",
+    "reject_change": "needs a tracked change",
+    "next_change": "needs a tracked change",
+    "add_translation": "aligns two files, which benchmarks.aligning measures",
+    "learn_from_memory": "takes the time that it is given",
+    "open_original": "starts another program",
+    "open_trial": "starts another program, after the work of export",
+    "show_true_pages": "LibreOffice's own time",
     "install_kit": "does nothing with a job's text",
 }
 # In the order of a working day. Plain names are rows of the table, and the others are methods of Day.
@@ -52,6 +60,9 @@ copy_source clear_target insert_tag undo redo undo undo change_case insert_no_br
 show_alternatives rewrite toggle_completion toggle_completion take_word take_rest
 confirm confirm_here_only confirm_everywhere mark_reviewed mark_draft toggle_lock toggle_lock split merge
 comment mark_error show_prompt apply_correction dismiss_finding add_term describe_term concordance
+bold italic underline superscript subscript insert_left_to_right_mark insert_right_to_left_mark embed_left_to_right
+embed_right_to_left toggle_spaces toggle_spaces show_autocorrect show_outline next_language project_languages
+toggle_revision show_changes close_panel toggle_revision compare_states
 look_up edit_match edit_term correct_source filter_and_sort saved_filters
 find type_a_search find_next replace replace_all undo clear_filter filter_on_selection clear_filter filter_risky
 clear_filter select_down select_up select_all confirm_all undo

@@ -73,6 +73,7 @@ project list
 project status job
 project segments job --find river
 project segments job --json
+project segments job --repetitions first --sort longest
 project show job 3
 project edit job 3 Anders --confirm
 project split job 5 ' '
@@ -92,9 +93,15 @@ project scorecard job
 project unmark job 1
 project effort job
 project export job -o delivery
+project export job --tracked -o tracked
+project states job
+project compare job drafted now -o changes.html
 project export job --as xliff -o job.xlf
 project export job --as tmx -o job.tmx
 project update job manual.docx
+project languages job --add fr
+project remove job --to fr --yes
+project template Acme {PAIR}
 project lock job --all
 project unlock job --all
 project unconfirm job --all
