@@ -22,8 +22,8 @@ def draw_spaces(painter: QPainter, document: QTextDocument, left: float, top: fl
     painter.setPen(theme.colour("accent"))
     block = document.begin()
     while block.isValid():
-        corner = document.documentLayout().blockBoundingRect(block).topLeft() + QPointF(left, top)
         layout, text = block.layout(), block.text()
+        corner = layout.position() + QPointF(left, top)
         for found in _UNSEEN.finditer(text):
             at = size_of(text[: found.start()])
             if not (line := layout.lineForTextPosition(at)).isValid():
