@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtGui import QFont, QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QListWidget
+from shiboken6 import Shiboken
 
 from dragoman.gui.editor.model import GridColumn
 from dragoman.library import preferences
@@ -49,6 +50,16 @@ def test_a_typed_apostrophe_is_the_one_that_the_job_has(me, apostrophe):
     work.type(1, f"L{apostrophe}air.")
     me.type("L'eau")
     assert me.shown == f"L{apostrophe}eau"
+
+
+def test_the_highlighter_does_not_own_its_document(me):
+    """PySide would hang on a loop of parents, whenever the document next gave out an object."""
+    me.open(["A **bold** word."], file="a.md")
+    for cell in (me.grid.source, me.grid.target):
+        document = cell._emphasis._document
+        parents = [line for line in Shiboken.dump(document).splitlines() if line.startswith("parent")]
+        assert parents
+        assert "Highlighter" not in parents[0]
 
 
 def test_formatting_around_nothing_is_no_translation(me):

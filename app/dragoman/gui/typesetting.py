@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QUrl
+from PySide6.QtCore import QPointF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
@@ -78,29 +78,28 @@ def typeset(line: Line, font: QFont, width: float) -> QTextDocument:
 class EmphasisHighlighter(QSyntaxHighlighter):
     """Shows the formatting that a document's tags give, as it is edited. That is no part of its text or its undo."""
 
-    def __init__(self, editor: QObject, document: QTextDocument) -> None:
-        super().__init__(editor)
-        self._stretches: tuple[tuple[int, int, Emphasis], ...] | None = None  # of the whole document, until it changes
+    def __init__(self, document: QTextDocument) -> None:
+        known: list[tuple[tuple[int, int, Emphasis], ...]] = []  # the whole document's stretches, until it changes
         # This is connected first, so that it comes before Qt's call for the lines that changed.
-        document.contentsChange.connect(self._forget)
-        self.setDocument(document)
+        document.contentsChange.connect(lambda *_: known.clear())
+        # With setDocument, PySide makes each of the two the other's parent, and later hangs on that loop.
+        super().__init__(document)
+        self._document, self._known = document, known
         self.rehighlight()  # or Qt would do so later, and signal a change of the text
 
     def highlightBlock(self, words: str) -> None:
         if _CHIP not in words and self.previousBlockState() < 0:
             self.setCurrentBlockState(-1)
             return
-        if self._stretches is None:
-            self._stretches = tuple(_emphasised_positions(read(self.document())))
+        if not self._known:
+            self._known.append(tuple(_emphasised_positions(read(self._document))))
+        (stretches,) = self._known
         first, size = self.currentBlock().position(), self.currentBlock().length()
-        for start, end, emphasis in self._stretches:
+        for start, end, emphasis in stretches:
             if end > first and start < first + size:
                 self.setFormat(max(start - first, 0), end - max(start, first), _emphasis_format(emphasis))
         # Qt goes on to the next line whenever this state has changed.
-        self.setCurrentBlockState(hash(self._stretches) % (1 << 30))
-
-    def _forget(self) -> None:
-        self._stretches = None
+        self.setCurrentBlockState(hash(stretches) % (1 << 30))
 
 
 def draw(painter: QPainter, document: QTextDocument, x: float, y: float, colour: str = "text") -> None:

@@ -97,7 +97,7 @@ class CellEditor(QTextEdit):
         self._grey_height = 0.0
         self._is_loading = False
         self._correction: _Correction | None = None
-        self._emphasis = typesetting.EmphasisHighlighter(self, self.document())
+        self._emphasis = typesetting.EmphasisHighlighter(self.document())
         self._highlights: dict[str, list[QTextEdit.ExtraSelection]] = {}
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
