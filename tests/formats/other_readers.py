@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
+from html import escape
 from pathlib import Path
 
 import polib
@@ -196,3 +197,15 @@ def target_text(extension, data):
     files = _members(data, r".*\.\w*(xlf|xliff)") if zipfile.is_zipfile(io.BytesIO(data)) else [data]
     roots = [etree.fromstring(file, etree.XMLParser(huge_tree=True)) for file in files]
     return "\n".join("".join(target.itertext()) for root in roots for target in root.iter("{*}target"))
+
+
+def run_macro(profile, code, name, folder, seconds=600):
+    """Have LibreOffice run a Basic routine on a folder, in a profile of our own."""
+    command = [SOFFICE, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
+    module = profile / "user/basic/Standard/Module1.xba"
+    if not module.exists():
+        subprocess.run([*command, "--terminate_after_init"], capture_output=True, check=True, timeout=600)
+    names = 'xmlns:script="http://openoffice.org/2000/script" script:name="Module1" script:language="StarBasic"'
+    module.write_text(f"<script:module {names}>{escape(code)}</script:module>")
+    macro = f'macro:///Standard.Module1.{name}("{folder.as_uri()}")'
+    subprocess.run([*command, macro], capture_output=True, check=True, timeout=seconds)

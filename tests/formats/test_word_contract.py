@@ -4,10 +4,8 @@ import hashlib
 import io
 import re
 import shutil
-import subprocess
 import zipfile
 from functools import cache
-from html import escape
 
 import docx
 import pytest
@@ -21,7 +19,7 @@ from dragoman.text.placeholders import find_placeholders
 from tests.formats.contract import translated
 from tests.formats.ooxml.building import paragraph, xml
 from tests.formats.ooxml.word_markup import bookmark, delivered, field
-from tests.formats.other_readers import SOFFICE, needs_libreoffice, stretches
+from tests.formats.other_readers import needs_libreoffice, run_macro, stretches
 from tests.support import CACHE, ROOT, SHARED
 
 _UPDATED = CACHE / "libreoffice-updated"
@@ -58,15 +56,7 @@ def update_fields(files, folder):
             return
         for data in missing:
             (folder / _result_file(data).stem).write_bytes(data)
-        profile = _UPDATED / "profile"
-        command = [SOFFICE, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
-        module = profile / "user/basic/Standard/Module1.xba"
-        if not module.exists():
-            subprocess.run([*command, "--terminate_after_init"], capture_output=True, check=True, timeout=600)
-        names = 'xmlns:script="http://openoffice.org/2000/script" script:name="Module1" script:language="StarBasic"'
-        module.write_text(f"<script:module {names}>{escape(_MACRO)}</script:module>")
-        macro = f'macro:///Standard.Module1.Update("{folder.as_uri()}")'
-        subprocess.run([*command, macro], capture_output=True, check=True, timeout=600)
+        run_macro(_UPDATED / "profile", _MACRO, "Update", folder)
         for result in folder.glob("*.fodt"):
             shutil.move(result, _UPDATED)
 

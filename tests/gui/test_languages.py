@@ -57,9 +57,7 @@ def tabs(me):
     return [bar.tabText(at) for at in range(bar.count()) if bar.isVisible()]
 
 
-def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
-    deck = Path(shutil.copy(DECK, me.folder))
-    me.will_choose(deck)
+def ask_for_two_languages(me):
     me.press("Ctrl+O")
     me.rest()
     me.type("German")
@@ -67,6 +65,12 @@ def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
     me.type("French")
     tab_to(me, me.dialog.client)
     me.type("Acme")
+
+
+def test_a_deck_in_two_languages_from_end_to_end_by_keyboard(me):
+    deck = Path(shutil.copy(DECK, me.folder))
+    me.will_choose(deck)
+    ask_for_two_languages(me)
     look(me, "new")
     me.press("Return")
     me.until(lambda: me.bench)
@@ -237,13 +241,7 @@ def test_a_clients_settings_are_shown_before_they_are_taken(me):
 def test_a_clients_omissions_are_shown_and_all_languages_are_delivered_tracked(me):
     create_project(me.library, "Earlier", Job("en", "de", leave_out=("style:macro",)), client="Acme")
     me.will_choose(word_file(me.folder / "manual.docx", "The pump", "print it", "Press the green button and wait."))
-    me.press("Ctrl+O")
-    me.rest()
-    me.type("German")
-    me.press("Tab", "Space")
-    me.type("French")
-    tab_to(me, me.dialog.client)
-    me.type("Acme")
+    ask_for_two_languages(me)
     assert "macro" in me.dialog.template.named_settings.text()
     for expected in ((), ("style:macro",)):
         me.dialog.template.settings.toggle()

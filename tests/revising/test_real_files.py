@@ -1,13 +1,10 @@
 """Random edits to real files, delivered as tracked changes. Rejecting them must give back what came in."""
 
-import subprocess
-from xml.sax.saxutils import escape
-
 import pytest
 from lxml import etree
 
 from dragoman.formats.reading import read_bytes, read_file
-from tests.formats.other_readers import SOFFICE, needs_libreoffice
+from tests.formats.other_readers import needs_libreoffice, run_macro
 from tests.revising.reviser import ME, W, delivered, members, spelt_targets
 from tests.support import SHARED, needs_shared, shared_files
 
@@ -36,13 +33,7 @@ def settled_by_libreoffice(files, folder):
     (work := folder / "files").mkdir()
     for name, data in files.items():
         (work / name).write_bytes(data)
-    command = [SOFFICE, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--norestore"]
-    subprocess.run([*command, "--terminate_after_init"], capture_output=True, check=True, timeout=600)
-    names = 'xmlns:script="http://openoffice.org/2000/script" script:name="Module1" script:language="StarBasic"'
-    module = folder / "profile/user/basic/Standard/Module1.xba"
-    module.write_text(f"<script:module {names}>{escape(_MACRO)}</script:module>")
-    macro = f'macro:///Standard.Module1.Settle("{work.as_uri()}")'
-    subprocess.run([*command, macro], capture_output=True, check=True, timeout=1800)
+    run_macro(folder / "profile", _MACRO, "Settle", work, seconds=1800)
     texts = {}
     for name in files:
         root = etree.parse(work / f"{name}.fodt", etree.XMLParser(huge_tree=True))

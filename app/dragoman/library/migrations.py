@@ -1,7 +1,7 @@
 """The library's format version, and bringing an older file up to it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,13 +24,11 @@ _RECALL_POLICY = """
 
 
 def _to_format_2(database: "Database") -> None:
-    for statement in _statements([_HERE / "upgrades" / "2.sql"]):
-        database.execute(statement)
+    _run_scripts(database.conn, "upgrades/2.sql")
 
 
 def _to_format_3(database: "Database") -> None:
-    for statement in _statements(sorted((_HERE / "upgrades" / "3").glob("*.sql"))):
-        database.execute(statement)
+    _run_scripts(database.conn, "upgrades/3/*.sql")
     give_codes(database.conn)
 
 
@@ -41,8 +39,7 @@ def _to_format_4(database: "Database") -> None:
 
 
 def _to_format_5(database: "Database") -> None:
-    for statement in _statements(sorted((_HERE / "upgrades" / "5").glob("*.sql"))):
-        database.execute(statement)
+    _run_scripts(database.conn, "upgrades/5/*.sql")
 
 
 # schema/*.sql is always the newest format. The first function here turns format 1 into format 2, and so on.
@@ -74,8 +71,7 @@ def bring_up_to_date(library: OpenFile, policies_in_backups: Callable[[], Mappin
     # Another process may have done it meanwhile.
     version = version_of(connection, library.path)
     if not version:
-        for statement in _statements(sorted((_HERE / "schema").glob("*.sql"))):
-            connection.execute(statement)
+        _run_scripts(connection, "schema/*.sql")
     elif version < newest_version():
         from sqlite_utils import Database
 
@@ -91,12 +87,12 @@ def bring_up_to_date(library: OpenFile, policies_in_backups: Callable[[], Mappin
     connection.execute(f"PRAGMA user_version={newest_version()}")
 
 
-def _statements(scripts: list[Path]) -> Iterator[str]:
-    """Yield the scripts' statements one by one, since executescript would end the transaction."""
+def _run_scripts(connection: sqlite3.Connection, pattern: str) -> None:
+    """Run the scripts' statements one by one, since executescript would end the transaction."""
     statement = ""
-    for script in scripts:
+    for script in sorted(_HERE.glob(pattern)):
         for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
             statement += line
             if sqlite3.complete_statement(statement):
-                yield statement
+                connection.execute(statement)
                 statement = ""

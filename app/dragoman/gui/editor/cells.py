@@ -200,11 +200,8 @@ class CellEditor(QTextEdit):
             old, cursor = self.toPlainText(), self.textCursor()
             ends = cursor.anchor(), cursor.position()
             self.load(line.text)
-            anchor, position = (_carried_over(end, old, self.toPlainText(), is_start=end < max(ends)) for end in ends)
-            cursor = self.textCursor()
-            cursor.setPosition(anchor)
-            cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
-            self.setTextCursor(cursor)
+            new = self.toPlainText()
+            self._select_between(*(_carried_over(end, old, new, is_start=end < max(ends)) for end in ends))
         self.highlight("stored", line.highlights)
 
     def place_cursor(self, position: int) -> None:
@@ -242,10 +239,7 @@ class CellEditor(QTextEdit):
             self.selectAll()
             self.put(selected.text.parts())
         atoms = "".join(part if isinstance(part, str) else " " for part in selected.text.parts())
-        cursor = self.textCursor()
-        cursor.setPosition(typesetting.size_of(atoms[: selected.start]))
-        cursor.setPosition(typesetting.size_of(atoms[: selected.end]), QTextCursor.MoveMode.KeepAnchor)
-        self.setTextCursor(cursor)
+        self._select_between(typesetting.size_of(atoms[: selected.start]), typesetting.size_of(atoms[: selected.end]))
 
     def correct(self, corrected: str) -> None:
         """Change what stands before the cursor, unless a tag is in the way. Backspace or undo takes it back."""
@@ -365,6 +359,12 @@ class CellEditor(QTextEdit):
         added = {shown: tag for shown, tag in SHOWN_ADDED_TAGS.items() if added_emphasis(tag) in self.addable}
         own = added | {str(tag): tag for tag in self.allowed}
         return [part if isinstance(part, str) else own.get(str(part), "") for part in text.parts()]
+
+    def _select_between(self, anchor: int, position: int) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(anchor)
+        cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
 
     def _fresh_correction(self) -> _Correction | None:
         last, cursor = self._correction, self.textCursor()

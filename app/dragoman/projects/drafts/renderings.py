@@ -66,8 +66,10 @@ def new_steps(library: Library, project: Project) -> NewSteps:
     followed = FOLLOWED_STEP.get(project.uid)
     with library.snapshot():
         latest = latest_step(library, project.id) or 0
+        if not project.job.uses_models:
+            return NewSteps(latest, {})
         redrafted = _redrafted(library, project)
-        if not (project.job.uses_models and (redrafted or _drafts(library, project, "1", "1 LIMIT 1"))):
+        if not (redrafted or _drafts(library, project, "1", "1 LIMIT 1")):
             return NewSteps(latest, {})
         confirmed = confirmed_translations(library, project).values()
         following = _drafts(library, project, "s.id, source, reason", _FOLLOWING)
